@@ -20,7 +20,7 @@ const SETTINGS = [
 ];
 
 /** An operator may delete a database or a bucket with its resource, so an unknown kind counts. */
-function mayHoldData(kind: AnyKind): boolean {
+export function mayHoldData(kind: AnyKind): boolean {
   const { name, group } = partsOfKind(kind);
   const isOfKubernetes = !group.includes('.') || group.endsWith('.k8s.io');
   return isOfKubernetes ? STORAGE_KINDS.test(name) : !SETTINGS.some((pattern) => pattern.test(kind));

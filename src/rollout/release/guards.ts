@@ -7,7 +7,7 @@ import { isCustomKind } from '../../kube/resources.ts';
 import type { Check } from '../../plan/guard-result.ts';
 import { refuse, warn } from '../../plan/guards.ts';
 import { type Snapshot, valueIn } from '../../snapshot/snapshot.ts';
-import type { Release } from '../../workloads/helm.ts';
+import { type Release, releaseRefOf } from '../../workloads/helm.ts';
 import { adapterOf } from '../../workloads/index.ts';
 import { managerOf } from '../../workloads/manager.ts';
 import { runsOnce } from '../../workloads/pods.ts';
@@ -15,6 +15,7 @@ import { definedChecks, unreadableState } from '../engine/guards.ts';
 import { canStoreState, recordedStateOf } from '../state/state.ts';
 import { namesOf } from './changes.ts';
 import { noDataIsDeleted, noHookDeletesData, noVersionChangeDeletesData } from './deleted-data.ts';
+import { operatorResourceChecks } from './operator-resources.ts';
 import { hasRollout, keyOf, liveObjectOf, lookUp, objectsByKey } from './record.ts';
 import { replacedPodChecks } from './replaced-pods.ts';
 import type { Rollback } from './rollback.ts';
@@ -41,6 +42,21 @@ function workloadsAreReadable({ from, to, snapshot }: Rollback): Check | undefin
   for (const object of [...from.objects, ...to.objects].filter(hasRollout)) {
     const lookup = lookUp(object, snapshot);
     if (lookup.state === 'unread') return refuse('workloads', `${namesOf([object])} cannot be read (${lookup.reason})`);
+  }
+  return undefined;
+}
+
+/** As after `keep` or `--take-ownership`. Unlike an upgrade, a rollback does not look at who owns an object. */
+function noOtherReleaseOwnsIt({ release, changes, workloads, snapshot }: Rollback): Check | undefined {
+  const changed = changes.flatMap(({ ref }) => valueIn(snapshot.get(ref.kind, ref.namespace, ref.name)) ?? []);
+  for (const object of [...changed, ...workloads]) {
+    const owner = releaseRefOf(object);
+    if (!owner || (owner.name === release.name && owner.namespace === release.namespace)) continue;
+    const summary = `${argumentOf(refOf(object))} now belongs to release ${owner.name} in ${owner.namespace}, and Helm may overwrite or delete it`;
+    return refuse('manager', summary, {
+      description:
+        'Run helm upgrade with the earlier values and without that object. Annotate it with helm.sh/resource-policy=keep first',
+    });
   }
   return undefined;
 }
@@ -104,11 +120,13 @@ export function guardsOf(rollback: Rollback): Check[] {
   return definedChecks(
     noControllerOwnsIt(rollback.release, rollback.workloads, rollback.snapshot),
     workloadsAreReadable(rollback),
+    noOtherReleaseOwnsIt(rollback),
     ...sets.map(noCanaryIsRunning),
     noDataIsDeleted(rollback.changes, rollback.workloads),
     noHookDeletesData(rollback.to, rollback.snapshot),
     noVersionChangeDeletesData(rollback.from, rollback.to, rollback.snapshot),
     ...scaleDownChecks(rollback),
+    ...operatorResourceChecks(rollback),
     helmKnowsEveryObject(rollback),
     ...sets.flatMap((set) => replacedPodChecks(set, rollback)),
     ...warningsOf(rollback),

@@ -66,7 +66,7 @@ export const wasReallyDeployed = ({ status, description }: ReleaseRecord): boole
   (status === 'deployed' || status === 'superseded') && !DID_NOT_FINISH.test(description);
 
 /** Such as one from before `helm uninstall --keep-history`. Helm 3 and 4 may spell the same time differently. */
-export const isOfEarlierInstall = (record: ReleaseRecord, latest: ReleaseRecord): boolean =>
+export const isOfOtherInstall = (record: ReleaseRecord, latest: ReleaseRecord): boolean =>
   Math.abs(Date.parse(record.installedAt ?? '') - Date.parse(latest.installedAt ?? '')) > 0;
 
 /** The revision that this one went back to, if it is a rollback that has not failed. */

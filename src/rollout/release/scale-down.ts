@@ -10,6 +10,7 @@ import { rolloutOf } from '../../workloads/index.ts';
 import { membersOf } from '../../workloads/stateful-set.ts';
 import { isMemberReady } from '../engine/availability.ts';
 import { canStoreState } from '../state/state.ts';
+import { isOperatorsResource } from './operator-resources.ts';
 import { asTarget, keyOf, objectsByKey } from './record.ts';
 import type { Rollback } from './rollback.ts';
 
@@ -30,17 +31,17 @@ export function scaleDownChecks({ release, workloads, from, to, snapshot, isUnat
   const [present, wanted] = [objectsByKey(from), objectsByKey(to)];
   return workloads.flatMap((workload) => {
     const key = keyOf(refOf(workload));
-    if (!wanted.has(key)) return [];
+    const target = wanted.get(key);
+    if (!target || isOperatorsResource(target)) return [];
 
     /** A field that only the latest revision states goes back to its default. One that neither states stays. */
     function fieldOf(path: readonly string[], byDefault: number | string) {
-      const [live, before, after] = [workload, present.get(key)?.manifest, wanted.get(key)?.manifest].map((object) =>
+      const [live, before, after] = [workload, present.get(key)?.manifest, target?.manifest].map((object) =>
         valueAt(object, ['spec', ...path]),
       );
       return { now: live ?? byDefault, next: after ?? (before == null ? live : undefined) ?? byDefault };
     }
-    const countField = valueAt(workload, ['spec', 'instances']) === undefined ? 'replicas' : 'instances';
-    const [replicas, start] = [fieldOf([countField], 1), fieldOf(['ordinals', 'start'], 0)];
+    const [replicas, start] = [fieldOf(['replicas'], 1), fieldOf(['ordinals', 'start'], 0)];
     const [count, nextCount] = [Number(replicas.now), Number(replicas.next)];
     const shift = Number(start.next) - Number(start.now);
     const removed = count - Math.max(0, Math.min(count, shift + nextCount) - Math.max(0, shift));

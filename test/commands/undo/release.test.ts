@@ -2,9 +2,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { noDataIsDeleted } from '../../../src/rollout/release/deleted-data.ts';
+import { operatorResourceChecks } from '../../../src/rollout/release/operator-resources.ts';
 import { releaseObjectOf } from '../../../src/rollout/release/record.ts';
 import { scaleDownChecks } from '../../../src/rollout/release/scale-down.ts';
 import { hasStated } from '../../../src/rollout/release/templates.ts';
+import { found } from '../../../src/snapshot/snapshot.ts';
 import { failure } from '../../fake-cluster/api-server.ts';
 import { advanceClock } from '../../fake-cluster/clock.ts';
 import { start } from '../../fake-cluster/database.ts';
@@ -155,6 +157,14 @@ describe('the revision', () => {
     expect(json.subjects[0].undo.message).toMatch(/installed again.* --to-revision 2/);
   });
 
+  test('is not from before a second install that failed, although the next upgrade has the time of the first', async () => {
+    const info = { description: 'Release "shop" failed: x', first_deployed: '2001-01-01T00:00:00Z' };
+    const shop = upgraded().begin(chart('v1'), { status: 'failed', info }).upgrade(chart('v3')).settle();
+    expect(refusalsOf(await shop.run(undo))).toEqual(['history']);
+    const { json } = await shop.run(`${undo} --to-revision 1 --dry-run`);
+    expect(json.plan.checks).toMatchObject([{ id: 'history', result: 'warning' }]);
+  });
+
   test('is not sought before an uninstall when a later one is passed over', async () => {
     const shop = upgraded().reinstall(chart('absent')).settle().upgrade(chart('v3'));
     expect((await shop.run(undo)).json.message).toContain('none before it is known to work');
@@ -231,7 +241,7 @@ test.for([
   ['apps.kruise.io', 'StatefulSet', 'replicas', claimsWith('Delete'), 'refused'],
   ['apps.kruise.io', 'StatefulSet', 'replicas', claimsWith('Retain'), 'warning'],
   ['apps.kruise.io', 'CloneSet', 'replicas', { volumeClaimTemplates: [{}] }, 'refused'],
-  ['postgresql.cnpg.io', 'Cluster', 'instances', { storage: { size: '1Gi' } }, 'refused'],
+  ['example.com', 'Worker', 'replicas', { template: { spec: { containers: [] } } }, 'warning'],
   ['argoproj.io', 'Rollout', 'replicas', {}, 'warning'],
 ])('in %s, a %s with fewer %s and %j is %s', ([group, kind, field, spec, result]) => {
   const metadata = { name: 'db', namespace: 'shop' };
@@ -239,6 +249,51 @@ test.for([
   const [from, to] = [3, 1].map((count) => ({ objects: [releaseObjectOf(stated(count), 'shop')] }));
   const workloads = [{ ...stated(3), kind: `${kind}.${group}` }];
   expect(scaleDownChecks({ workloads, from, to })).toMatchObject([{ result }]);
+});
+
+describe("an operator's resource", () => {
+  function checksOf(earlier, latest, live = latest, type = 'example.com/Database') {
+    const [group, kind] = type.split('/');
+    const stated = (spec) => ({ apiVersion: `${group}/v1`, kind, metadata: { name: 'db' }, spec });
+    const [to, applied] = [earlier, latest].map((spec) => ({ objects: [releaseObjectOf(stated(spec), 'shop')] }));
+    return operatorResourceChecks({ applied, to, snapshot: { get: () => found(stated(live)) } });
+  }
+  const sets = (...counts: [string, number][]) => ({ nodeSets: counts.map(([name, count]) => ({ name, count })) });
+
+  test.for([
+    ['spec.pxc.size', { pxc: { size: 1 } }, { pxc: { size: 3 } }],
+    ['spec.instances', { instances: 1 }, { instances: 3 }, undefined, 'postgresql.cnpg.io/Cluster'],
+    [
+      'spec.kafka.replicas',
+      { kafka: { replicas: 3 } },
+      { kafka: { replicas: 5 } },
+      undefined,
+      'kafka.strimzi.io/Kafka',
+    ],
+    ['spec.numberOfInstances', { numberOfInstances: 2 }, { numberOfInstances: 2 }, { numberOfInstances: 3 }],
+    ['spec.layout.shardsCount', { layout: {} }, { layout: { shardsCount: 2 } }],
+    ['spec.shard.size', {}, { shard: {} }, { shard: { size: 3 } }],
+    ['spec.volume.size', { volume: { size: '900Mi' } }, { volume: { size: '1Gi' } }],
+    ['spec.nodeSets[0].count', sets(['cold', 3], ['hot', 1]), sets(['hot', 3], ['cold', 1])],
+    ['spec.nodeSets[0].count', sets(['old', 3]), sets(['new', 3])],
+    ['spec.nodeSets[1].count', sets(['hot', 3]), sets(['hot', 3]), sets(['hot', 3], ['byHand', 1])],
+  ])('is refused where %s would fall: %j from %j', ([path, earlier, latest, live, type]) => {
+    expect(checksOf(earlier, latest, live, type)).toMatchObject([
+      { result: 'refused', id: 'data', summary: expect.stringContaining(`remove ${path} of`) },
+    ]);
+  });
+
+  test.for([
+    [{ size: 3 }, { size: 1 }, undefined, ['warning']],
+    [{ size: 1 }, { size: 3 }, { size: 1 }, ['warning']],
+    [{ version: 15 }, { version: 16 }, undefined, ['warning']],
+    [sets(['a', 1], ['b', 3]), sets(['b', 3], ['a', 1]), undefined, ['warning']],
+    [{ version: 16 }, { version: 16 }, { version: 16, size: 3 }, []],
+    [{ replicas: 1 }, { replicas: 3 }, undefined, [], 'argoproj.io/Rollout'],
+    [{ maxReplicaCount: 1 }, { maxReplicaCount: 3 }, undefined, [], 'keda.sh/ScaledObject'],
+  ])('going back to %j from %j, with %j in the cluster, gives %j', ([earlier, latest, live, results, type]) => {
+    expect(checksOf(earlier, latest, live, type).map(({ result }) => result)).toEqual(results);
+  });
 });
 
 test('warns that scaling by hand is taken back', async () => {
@@ -280,6 +335,19 @@ function withFlux() {
   return shop;
 }
 
+function takenOver(shop) {
+  const { metadata } = shop.store.get('Deployment', 'web');
+  metadata.annotations = { ...metadata.annotations, 'meta.helm.sh/release-name': 'other' };
+  return shop;
+}
+
+function withSmallerDatabase() {
+  const sized = (size: number) => [
+    { apiVersion: 'example.com/v1', kind: 'Db', metadata: { name: 'db' }, spec: { size } },
+  ];
+  return new Shop([]).begin(sized(1)).end().begin(sized(3)).end();
+}
+
 function withImmutableField() {
   const shop = upgraded();
   shop.server.intercept = ({ isDryRun, name }) => isDryRun && name === 'web' && failure(422, 'field is immutable');
@@ -318,7 +386,10 @@ test.for([
   ['data', () => withHook('pre-install,pre-rollback')],
   ['data', () => withHook('post-rollback')],
   ['data', withApiVersionChanged],
+  ['data', withSmallerDatabase],
   ['manager', withFlux],
+  ['manager', () => takenOver(upgraded())],
+  ['manager', () => takenOver(new Shop([deployment('api')]).upgrade(chart('v2')).settle())],
   ['dry-run', withImmutableField],
   ['helm-version', withObjectUnknownToHelm3],
   ['state', withCanary],

@@ -11,7 +11,7 @@ import { definedChecks } from '../../engine/guards.ts';
 import {
   asTarget,
   isFailedRollback,
-  isOfEarlierInstall,
+  isOfOtherInstall,
   type ReleaseRecord,
   rolledBackTo,
   wasReallyDeployed,
@@ -37,6 +37,26 @@ const refused = (...reason: Parameters<typeof refuse>): ReleaseTarget => ({ chec
 
 const earlierInstallText = ({ number }: ReleaseRecord) =>
   `Revision ${number} is from before the release was installed again, and may not fit its present data`;
+
+/**
+ * Reads the revisions before the latest, newest first. An upgrade that follows a failed second install may have the
+ * time of the first, so all that lies before a revision of another install counts as earlier too.
+ */
+async function* earlierRecords(cluster: LiveCluster, release: Release, latest: ReleaseRecord) {
+  let isEarlierInstall = false;
+  for (const revision of release.revisions.slice(1)) {
+    const record = await readRecord(cluster, release, revision);
+    isEarlierInstall ||= isOfOtherInstall(record, latest);
+    yield { record, isEarlierInstall };
+  }
+}
+
+async function isOfEarlierInstall(cluster: LiveCluster, release: Release, latest: ReleaseRecord, number: number) {
+  for await (const { record, isEarlierInstall } of earlierRecords(cluster, release, latest)) {
+    if (record.number <= number) return record.number === number && isEarlierInstall;
+  }
+  return false;
+}
 
 export async function releaseTargetOf(
   cluster: LiveCluster,
@@ -80,7 +100,7 @@ async function chosenTarget(cluster: LiveCluster, release: Release, latest: Rele
     ? await cluster.read((snapshot) => neverHealthyIn(to, latest, snapshot))
     : 'Helm did not finish it';
   const checks = definedChecks(
-    isOfEarlierInstall(to, latest) && warn('history', earlierInstallText(to)),
+    (await isOfEarlierInstall(cluster, release, latest, wanted)) && warn('history', earlierInstallText(to)),
     !!flaw && warn('revision', `Revision ${wanted} never became healthy: ${flaw}`),
   );
   return { to, checks };
@@ -93,9 +113,9 @@ async function previousTarget(
   wanted: Exclude<Wanted, number>,
 ): Promise<ReleaseTarget> {
   const skipped: { number: number; summary: string }[] = [];
-  for (const revision of release.revisions.slice(1).filter(wasDeployed)) {
-    const to = await readRecord(cluster, release, revision);
-    if (isOfEarlierInstall(to, latest)) {
+  for await (const { record: to, isEarlierInstall } of earlierRecords(cluster, release, latest)) {
+    if (!wasDeployed(to)) continue;
+    if (isEarlierInstall) {
       if (skipped.length > 0) break;
       return refused(
         'history',
