@@ -42,8 +42,11 @@ export const abortFix = (set: StatefulSet, description = 'Return every pod to th
   intent: { action: 'canary-abort', object: refOf(set), userCommands: userCommandsOf(set) },
 });
 
-export const liftHoldFix = (set: StatefulSet): Fix => ({
-  description: 'Once the source is reverted, by helm rollback or in Git, lift the hold',
+export const liftHoldFix = (
+  set: StatefulSet,
+  description = 'Once the source is reverted, by helm rollback or in Git, lift the hold',
+): Fix => ({
+  description,
   intent: { action: 'canary-lift-hold', object: refOf(set) },
 });
 

@@ -1,5 +1,6 @@
 // What `status` and `why` report of a workload.
 
+import { isPartialHold } from '../causes/catalog.ts';
 import type { Finding, Note, Verdict } from '../causes/finding.ts';
 import type { Job, Pod } from '../kube/api.ts';
 import type { Unchecked } from '../snapshot/snapshot.ts';
@@ -30,4 +31,10 @@ export interface Explanation extends Diagnosis {
   /** A CronJob's latest runs, newest first. */
   readonly runs?: readonly Rollout<Job>[];
   readonly nextRunAt?: number;
+}
+
+/** The hold that keeps a change from some pods. A workload that is only suspended or scaled to zero has none. */
+export function heldChangeOf({ verdict, findings }: Diagnosis): Finding | undefined {
+  const keepsChange = ({ id, pods }: Finding) => isPartialHold(id) || (id === 'paused' && pods.length > 0);
+  return verdict === 'held' ? findings.find(keepsChange) : undefined;
 }

@@ -95,6 +95,32 @@ describe('a Helm release', () => {
     expect(await release(statuses, options).answer('release/shop')).toBe(answer);
   });
 
+  describe('with a workload that is held', () => {
+    const holding = (spec, edit = (_workload) => {}) =>
+      release(['superseded', 'deployed'], {
+        unrelated: ready(),
+        more(state) {
+          Object.assign(state.get('deployment/web').spec, spec);
+          edit(state.get('deployment/web'));
+        },
+      });
+    const newImage = ({ spec }) => {
+      spec.template = structuredClone(spec.template);
+      spec.template.spec.containers[0].image = 'registry.lab/app:v2';
+    };
+
+    test('is held while a change waits, which why with no target mentions too', async () => {
+      const cluster = holding({ paused: true }, newImage);
+      expect(await cluster.answer('release/shop')).toBe('held paused');
+      expect(await cluster.report('why')).toMatchObject({ code: 0, notes: [{ id: 'held', name: 'web' }] });
+    });
+
+    test.for([{ paused: true }, { replicas: 0 }])('is healthy with %j and no change', async (spec) => {
+      expect(await holding(spec).answer('release/shop')).toBe('healthy');
+      expect((await holding(spec).report('why')).notes).toBeUndefined();
+    });
+  });
+
   describe('with a Service', () => {
     const withService = (spec, { of = 'shop', writtenAgo = 55 } = {}) =>
       release(['superseded', 'deployed'], {

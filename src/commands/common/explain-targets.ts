@@ -2,7 +2,7 @@
 
 import { sum, unique, uniqueBy } from '../../base/collections.ts';
 import { isProblem } from '../../causes/finding.ts';
-import type { Diagnosis, Explanation } from '../../diagnose/diagnosis.ts';
+import { type Diagnosis, type Explanation, heldChangeOf } from '../../diagnose/diagnosis.ts';
 import { explain, explained } from '../../diagnose/explain.ts';
 import { isFailedRead, unknownIfReadFailed } from '../../diagnose/failed-reads.ts';
 import { uidOf } from '../../diagnose/incidents/chain.ts';
@@ -24,8 +24,9 @@ import { assertAnythingListed, coversEverything, type Scope, survey } from './su
 /** In a small cluster the Nodes are read in the same round trip, to notice a forgotten out-of-service taint. */
 const NODES = [{ kind: 'Node' }] as const;
 
-/** What a workload that is still progressing waits for, if that is known. */
-export const waitOf = ({ verdict, findings }: Diagnosis) => (verdict === 'progressing' ? findings[0] : undefined);
+/** What a rollout that is still progressing or is held waits for, if that is known. */
+export const waitOf = (diagnosis: Diagnosis) =>
+  diagnosis.verdict === 'progressing' ? diagnosis.findings[0] : heldChangeOf(diagnosis);
 
 export interface ExplainedTargets {
   /** The workloads that were named or need attention. */

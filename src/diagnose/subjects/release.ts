@@ -7,6 +7,7 @@ import { argumentOf, controllerOf, refOf } from '../../kube/objects.ts';
 import { WORKLOAD_KINDS } from '../../kube/resources.ts';
 import { found, itemsIn, type Lookup, type Snapshot, valueIn } from '../../snapshot/snapshot.ts';
 import { type ReleaseRef, releaseOf, releaseRefOf } from '../../workloads/helm.ts';
+import { heldChangeOf } from '../diagnosis.ts';
 import { judgeService } from './service.ts';
 import {
   causesIn,
@@ -54,12 +55,17 @@ function judgementOf(ref: ReleaseRef, snapshot: Snapshot): Judgement {
   const own = ownFindings([pending, failed], snapshot);
 
   const verdicts = [verdictOf([pending, failed]), ...workloads.map(({ verdict }) => verdict)];
+  const holds = workloads.flatMap((one) => {
+    const hold = heldChangeOf(one);
+    return hold ? { ...hold, workload: one.rollout.workload } : [];
+  });
+  const settled = holds.length > 0 ? 'held' : 'healthy';
   const calm =
-    !release || verdicts.includes('unknown') ? 'unknown' : verdicts.includes('progressing') ? 'progressing' : 'healthy';
+    !release || verdicts.includes('unknown') ? 'unknown' : verdicts.includes('progressing') ? 'progressing' : settled;
   return {
     verdict: services.length > 0 || verdicts.some((verdict) => hasProblem({ verdict })) ? 'degraded' : calm,
     // No fix to a workload can be released while the record is stuck.
-    findings: pending && isFault(pending) ? [...own, ...causes] : [...causes, ...own],
+    findings: pending && isFault(pending) ? [...own, ...causes, ...holds] : [...causes, ...own, ...holds],
     activity: release
       ? own.length > 0
         ? undefined

@@ -1,6 +1,6 @@
 // The guards of a Helm rollback. Helm itself checks nothing: it writes over a running upgrade, and deletes claims.
 
-import { abortFix, resumeFix } from '../../causes/canary-fixes.ts';
+import { abortFix, liftHoldFix, resumeFix } from '../../causes/canary-fixes.ts';
 import type { StatefulSet, Workload } from '../../kube/api.ts';
 import { argumentOf, refOf } from '../../kube/objects.ts';
 import { isCustomKind } from '../../kube/resources.ts';
@@ -12,7 +12,7 @@ import { adapterOf } from '../../workloads/index.ts';
 import { managerOf } from '../../workloads/manager.ts';
 import { runsOnce } from '../../workloads/pods.ts';
 import { definedChecks, unreadableState } from '../engine/guards.ts';
-import { canStoreState, recordedStateOf } from '../state/state.ts';
+import { canStoreState, isKeptHold, recordedStateOf } from '../state/state.ts';
 import { namesOf } from './changes.ts';
 import { noDataIsDeleted, noHookDeletesData, noVersionChangeDeletesData } from './deleted-data.ts';
 import { operatorResourceChecks } from './operator-resources.ts';
@@ -68,6 +68,11 @@ function noCanaryIsRunning(set: StatefulSet): Check | undefined {
   if (recorded.is === 'unreadable') return unreadableState(set, `${name}: ${recorded.reason}`);
   if (recorded.is === 'rollback') {
     return refuse('state', `A rollback of ${name} has not finished`, resumeFix(set, recorded.state));
+  }
+  if (isKeptHold(recorded.state)) {
+    // Helm applies nothing by itself, so the hold may go before the release does.
+    const fix = liftHoldFix(set, 'Lift that hold, and then run this again');
+    return refuse('state', `An aborted canary still holds ${name}`, fix);
   }
   const summary = `A canary holds ${name}, and Helm would change its template or lift its hold`;
   return refuse('state', summary, abortFix(set, 'Abort the canary first, and follow its advice for the release'));

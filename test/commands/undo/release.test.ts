@@ -379,6 +379,17 @@ async function withCanary() {
   return shop;
 }
 
+test('the hold that an abort has kept is lifted as suggested, and then the release goes back', async () => {
+  const shop = new Shop(withSet('v1'));
+  await shop.run('canary start sts/db --yes');
+  await shop.upgrade(withSet('v2')).settle().run('canary abort sts/db --yes');
+
+  const [{ command }] = (await shop.run(undo)).json.next;
+  expect(command).toBe('kubectl workload canary abort statefulset/db -n shop --lift-hold');
+  await shop.run(`${command.replace('kubectl workload ', '')} --yes`);
+  expect(outcomeOf(await shop.run(undo))).toEqual([0, 'rolled-back']);
+});
+
 test.for([
   ['history', () => new Shop(chart('v1'))],
   ['helm', () => upgraded().begin(chart('v3'))],

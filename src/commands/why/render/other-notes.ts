@@ -14,7 +14,7 @@ export const otherNotesData = (diagnoses: readonly Diagnosis[]) =>
     const ref = refOf(diagnosis.rollout.workload);
     const wait = waitOf(diagnosis);
     const notes = [
-      ...(wait ? [{ id: 'progressing', summary: `Still progressing: ${wait.summary}` }] : []),
+      ...(wait ? [{ id: diagnosis.verdict, summary: `Still ${diagnosis.verdict}: ${wait.summary}` }] : []),
       ...(diagnosis.notes ?? []),
     ];
     return notes.map(({ id, summary }) => ({ id, ...ref, description: `${argumentOf(ref)}: ${summary}` }));
