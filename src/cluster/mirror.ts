@@ -1,5 +1,5 @@
 // Keeps a local copy of the objects that one question (a function of a Snapshot) reads, and updates it by watches.
-import { MINUTE } from '../base/duration.ts';
+import { MINUTE, SECOND } from '../base/duration.ts';
 import { isObjectQuery, keyOf, type ObjectQuery, type Query, type Read } from '../snapshot/query.ts';
 import { type Question, Snapshot } from '../snapshot/snapshot.ts';
 import type { Client } from './client.ts';
@@ -8,6 +8,8 @@ import { Feed, type FeedListener } from './feed.ts';
 import { type Fetched, fetchRead } from './fetch.ts';
 import { gather } from './read.ts';
 import type { Retries } from './retries.ts';
+
+const LOG_LIFE_MS = 15 * SECOND;
 
 export class Mirror {
   readonly #retries: Retries;
@@ -21,6 +23,8 @@ export class Mirror {
   #pods = new Map<string, string | undefined>();
   /** Discovery cannot be watched, so it is read again at the first question after this time. */
   #rediscoverAt = 0;
+  /** The same for the log of a present run, which grows while its pod's status stays the same. */
+  #rereadLogsAt = 0;
 
   constructor(retries: Retries, listener: FeedListener, signal: AbortSignal) {
     this.#retries = retries;
@@ -66,6 +70,10 @@ export class Mirror {
     if (this.#client.now() >= this.#rediscoverAt) {
       this.#rediscoverAt = this.#client.now() + MINUTE;
       this.#unwatched = this.#unwatched.filter(({ query }) => query.kind !== 'Discovery');
+    }
+    if (this.#client.now() >= this.#rereadLogsAt) {
+      this.#rereadLogsAt = this.#client.now() + LOG_LIFE_MS;
+      this.#unwatched = this.#unwatched.filter(({ query }) => query.kind !== 'Log' || query.previous);
     }
     const reads = [...this.#unwatched.filter((read) => !outdated(read)), ...watched];
     return new Map(reads.map((read) => [keyOf(read.query), read]));

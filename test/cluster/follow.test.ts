@@ -109,8 +109,8 @@ describe.concurrent('follow', () => {
     expect([...api.watches].map(({ query }) => query.fieldSelector)).toContain('involvedObject.kind=Pod');
   });
 
-  test('reads a log again only when its pod has changed', async ({ world }) => {
-    const { api, following } = world;
+  test('reads a log again only when its pod has changed, or the log is old', async ({ world }) => {
+    const { api, client, following } = world;
     const { next } = following((snapshot) => {
       const [pod] = itemsIn(snapshot.list('Pod', 'shop'));
       return pod && valueIn(snapshot.log(pod, 'app', false));
@@ -121,6 +121,11 @@ describe.concurrent('follow', () => {
     expect(await next()).toBe('log at 2');
     api.set('pods', 'a');
     expect(await next()).toBe('log at 4');
+
+    const later = client.now() + 60_000;
+    client.now = () => later;
+    api.set('pods', 'b');
+    expect(await next()).toBe('log at 5');
   });
 
   test.for([

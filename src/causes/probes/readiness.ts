@@ -9,6 +9,7 @@ import { eventsOf } from '../../snapshot/events.ts';
 import { adapterOf } from '../../workloads/index.ts';
 import { perContainer } from '../common/container-rules.ts';
 import { runningSince, titleOfContainer } from '../common/container-runs.ts';
+import type { Run } from '../crashes/checks/check.ts';
 import { logsFix } from '../fixes.ts';
 import { ageOf, LIMITS, longTaskMs, outlasted, severityAfter } from '../limits.ts';
 import { eventEvidence, evidenceOf, type PodRule, type RuleContext, type RuleFinding } from '../rule.ts';
@@ -50,6 +51,24 @@ const starting = (container: PodContainer, since: number, context: RuleContext):
   evidence: [],
 });
 
+/** The program may still come up, so this is no fault yet. But an error that it keeps logging is worth showing now. */
+function withinAllowance(run: Run, started: number, allowedMs: number): RuleFinding {
+  const { pod, container, context } = run;
+  const finding = starting(container, started, context);
+  const limit = `That counts as stuck after ${formatDuration(allowedMs)}`;
+  const failure = lastFailureOf(pod, container, 'readiness', context);
+  const quiet = { ...finding, summary: `${finding.summary}${failure ? `: ${failure.answer}` : ''}. ${limit}` };
+  if (!failure || !outlasted(context, started, LIMITS.routineMs)) return quiet;
+
+  // The log decides no verdict here, so it is not reported as unchecked.
+  const aside = { ...run, context: { ...context, snapshot: context.snapshot.fork() } };
+  const reading = readProbeFailure('readiness', failure, aside);
+  if (!reading.error || reading.isOneWarning) return quiet;
+  const evidence = [eventEvidence(pod, failure.event)];
+  const fixes = [logsFix(pod, container.spec.name, false)];
+  return withProbeReading({ ...finding, severity: 'wait', details: [limit], evidence, fixes }, reading, run);
+}
+
 /** When the pod stopped being ready, if that was during the container's present run. */
 function lostReadinessAt(pod: Pod, started: number): number | undefined {
   const since = timeOf(conditionOf(pod, 'ContainersReady')?.lastTransitionTime);
@@ -77,8 +96,9 @@ const notReady = perContainer((pod, container, context) => {
   const probeAllowsMs = timingOf(spec.readinessProbe).allowedMs;
   const allowedToStartMs =
     Math.max(probeAllowsMs, slowStartMs(context)) + (spec.startupProbe ? timingOf(spec.startupProbe).allowedMs : 0);
-  if (!lostAt && !outlasted(context, started, misconfiguration ? probeAllowsMs : allowedToStartMs))
-    return starting(container, started, context);
+  const allowedMs = misconfiguration ? probeAllowsMs : allowedToStartMs;
+  const run = { pod, container, context };
+  if (!lostAt && !outlasted(context, started, allowedMs)) return withinAllowance(run, started, allowedMs);
 
   const history = lostAt
     ? `It was ready until ${ageOf(context, lostAt)} ago`
@@ -87,7 +107,6 @@ const notReady = perContainer((pod, container, context) => {
     failure?.cause === 'timeout'
       ? `The probe's timeout is ${formatDuration(timingOf(spec.readinessProbe).timeoutMs)}`
       : [];
-  const run = { pod, container, context };
   // A probe that cannot pass fails whatever the log says.
   const reading =
     failure && misconfigurationOf(failure) && !lostAt

@@ -1,6 +1,7 @@
 // `undo release/NAME`.
 
 import { type Outcome, UsageError } from '../../base/errors.ts';
+import { decisionOf } from '../../plan/guards.ts';
 import { dataText } from '../../render/data.ts';
 import { outcomeOfConclusion } from '../../rollout/plan.ts';
 import { releaseUndoData } from '../../rollout/release/render.ts';
@@ -27,10 +28,13 @@ export async function undoOneRelease(invocation: UndoInvocation, name: string): 
     flags,
   });
   const { out } = terminal;
+  // The plan has just shown the reason.
+  const isRefused = decisionOf(plan.checks) === 'refused';
+  const shown = isRefused ? { ...conclusion, message: 'Refused: nothing was written' } : conclusion;
   out.print(
     flags.output
       ? await dataText(releaseUndoData(plan, conclusion, cluster.origin), flags.output)
-      : conclusionLines(conclusion, undefined, cluster.origin, out.style).join('\n'),
+      : conclusionLines(shown, undefined, cluster.origin, out.style).join('\n'),
   );
   return outcomeOfConclusion(conclusion);
 }

@@ -379,6 +379,20 @@ async function withCanary() {
   return shop;
 }
 
+test('names the claim template that was resized since, and only once', async () => {
+  const sized = (storage: string) => {
+    const volumeClaimTemplates = [{ metadata: { name: 'data' }, spec: { resources: { requests: { storage } } } }];
+    const set = statefulSet('db');
+    return [{ ...set, spec: { ...set.spec, volumeClaimTemplates } }];
+  };
+  const shop = new Shop(sized('1Gi')).upgrade(sized('2Gi')).settle();
+  shop.server.intercept = ({ isDryRun }) => isDryRun && failure(422, 'updates to statefulset spec for fields other');
+
+  const { code, stdout } = await shop.run('undo release/shop --yes');
+  expect([code, stdout.replace(/\s+/g, ' ').match(/data has 2Gi, and cannot go back to 1Gi/g)?.length]).toEqual([3, 1]);
+  expect(stdout).toContain('but with 2Gi');
+});
+
 test('the hold that an abort has kept is lifted as suggested, and then the release goes back', async () => {
   const shop = new Shop(withSet('v1'));
   await shop.run('canary start sts/db --yes');

@@ -1,8 +1,11 @@
 // Asks the server about the writes of a Helm rollback. Helm makes them one by one, so a rejection would leave half done.
 
+import { valueAt } from '../../../base/collections.ts';
 import type { LiveCluster } from '../../../cluster/cluster.ts';
 import { withoutNulls } from '../../../input/nulls.ts';
+import type { Ref } from '../../../kube/api.ts';
 import { argumentOf } from '../../../kube/objects.ts';
+import { parseQuantity } from '../../../kube/quantity.ts';
 import { isCustomKind, RESOURCES } from '../../../kube/resources.ts';
 import type { Check } from '../../../plan/guard-result.ts';
 import { refuse } from '../../../plan/guards.ts';
@@ -24,6 +27,8 @@ const ALWAYS_TRIED = ['StatefulSet', 'PersistentVolumeClaim'];
 
 const AT_ONCE = 8;
 
+const stopsAt = (ref: Ref): string => `Helm would stop part of the way, at ${argumentOf(ref)}`;
+
 async function targetOf({ ref, manifest }: ReleaseObject, cluster: LiveCluster): Promise<WriteTarget | undefined> {
   const { kind } = ref;
   if (!isCustomKind(kind)) return { ...ref, namespace: RESOURCES[kind].namespaced ? ref.namespace : undefined };
@@ -31,6 +36,23 @@ async function targetOf({ ref, manifest }: ReleaseObject, cluster: LiveCluster):
   if (!served) return undefined;
   const resource = { ...served, apiVersion: manifest.apiVersion ?? served.apiVersion };
   return { ...ref, namespace: served.namespaced ? ref.namespace : undefined, resource };
+}
+
+/** After `resize`, every earlier revision has the old size, and the server's message does not name the field. */
+async function resizedSince({ ref, manifest }: ReleaseObject, cluster: LiveCluster): Promise<Check | undefined> {
+  if (ref.kind !== 'StatefulSet') return undefined;
+  const live = await cluster.read((snapshot) => valueIn(snapshot.get('StatefulSet', ref.namespace, ref.name)));
+  const stated = [valueAt(manifest.spec, ['volumeClaimTemplates'])].flat();
+  const sizeOf = (template: unknown) => String(valueAt(template, ['spec', 'resources', 'requests', 'storage']));
+  for (const template of live?.spec.volumeClaimTemplates ?? []) {
+    const name = template.metadata?.name;
+    const earlier = stated.find((one) => valueAt(one, ['metadata', 'name']) === name);
+    const [now, then] = [sizeOf(template), sizeOf(earlier)];
+    if (parseQuantity(then) === undefined || parseQuantity(then) === parseQuantity(now)) continue;
+    const summary = `${stopsAt(ref)}: its claim template ${name} has ${now}, and cannot go back to ${then}`;
+    return refuse('dry-run', summary, { description: `Run helm upgrade with the earlier values, but with ${now}` });
+  }
+  return undefined;
 }
 
 export async function rejectedWrites(
@@ -54,9 +76,11 @@ export async function rejectedWrites(
     // Helm 3 sends no patch for an object that stays as it is.
     const isForbidden = changed.has(keyOf(object.ref)) && FORBIDDEN.test(result.message);
     if (!isForbidden && !IMMUTABLE.test(result.message)) return [];
+    const resized = !isForbidden && (await resizedSince(object, cluster));
+    if (resized) return [resized];
     const reason = withoutReleaseValues(result.message, [from, to]);
     return [
-      refuse('dry-run', `Helm would stop part of the way, at ${argumentOf(object.ref)}: ${reason}`, {
+      refuse('dry-run', `${stopsAt(object.ref)}: ${reason}`, {
         description: 'Have that allowed, or run helm upgrade with the earlier values and this one object as it is',
       }),
     ];
