@@ -61,6 +61,8 @@ export interface Traits {
   readonly causedBy: CausedBy;
   /** The workload's own spec is the thing to change, unless the rule names another culprit. */
   readonly culpritIsWorkload?: true;
+  /** No change to the manifests of the workload or its release can help. */
+  readonly isFixedOutsideManifests?: true;
   /** Kubernetes ends it without help, once the pod that held the resource has gone. */
   readonly passesByItself?: true;
   /** It ends a container's run, after which the kubelet starts the container again. */

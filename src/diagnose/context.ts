@@ -81,8 +81,9 @@ export function contextDetails(root: RuleFinding, { rollout, snapshot }: RuleCon
   // None of this decides a verdict, so what cannot be read for it is not reported as unchecked.
   const context = { rollout, snapshot: snapshot.fork() };
   const suggestsChange = isFault(root) || root.fixes?.some((fix) => isCompleteFix(fix, context));
-  // No chart or operator repairs a node, or moves a canary on.
-  const isOutsideSource = root.culprit?.kind === 'Node' || (root.severity === 'hold' && canaryNote(rollout));
+  // No chart or operator repairs the cluster, or moves a canary on.
+  const isOfCluster = root.culprit?.kind === 'Node' || traitsOf(root.id).isFixedOutsideManifests;
+  const isOutsideSource = isOfCluster || (root.severity === 'hold' && canaryNote(rollout));
   return [
     root.severity !== 'hold' && canaryNote(rollout),
     wayBack(root, context).detail,

@@ -1,4 +1,5 @@
 // A small table with a flag of every type, whose commands only note how they were called.
+
 import { run } from '../../src/cli/run.ts';
 import {
   ALL_NAMESPACES_FLAG,
@@ -11,6 +12,7 @@ import {
 import { completion } from '../../src/commands/completion/command.ts';
 import { version } from '../../src/commands/version/command.ts';
 import { WORKLOAD_KINDS } from '../../src/kube/resources.ts';
+import { checkPrinted } from '../support/printed.ts';
 
 export function tableOf(job = async (_invocation) => 'ok') {
   const entry = (name, usage, targets, flags) => ({
@@ -56,6 +58,7 @@ export async function runWith(commands, argv: string[], width = 80) {
     style: { width, colour: false },
     isTerminal: false,
     print(text) {
+      checkPrinted(text);
       printed[name] += `${text}\n`;
     },
   });

@@ -71,6 +71,25 @@ test('no value of a variable is shown', async () => {
   expect(stdout).not.toContain('hunter2');
 });
 
+test('a warning whose message has changed is dated from when it began to say that', async () => {
+  const state = new StateBuilder();
+  const [pod] = state.addWorkload(deployment('web'), ready());
+  for (const [age, message] of [
+    [200, '0/3 nodes are available: 3 Insufficient cpu'],
+    [150, '0/4 nodes are available: 4 Insufficient cpu'],
+    [100, '0/4 nodes are available: 4 Insufficient memory'],
+    [50, '0/5 nodes are available: 5 Insufficient memory'],
+  ])
+    state.addEvent(pod, 'FailedScheduling', message, { firstTimestamp: ago(age), lastTimestamp: ago(age) });
+
+  const entries = await entriesOf('-n shop --since 5m', listFile(state.objects));
+
+  expect(entries.map(({ time, summary, count }) => [Date.parse(time), summary.split(': ').at(-1), count])).toEqual([
+    [Date.parse(ago(200)), '3 Insufficient cpu', 2],
+    [Date.parse(ago(100)), '5 Insufficient memory', 2],
+  ]);
+});
+
 test('events of deleted pods and of autoscalers belong to their workload, and repeats are one entry', async () => {
   const state = new StateBuilder();
   state.addWorkload(deployment('web'), ready());

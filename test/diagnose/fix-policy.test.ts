@@ -54,6 +54,11 @@ describe('under Helm', () => {
     };
   const FIRST = ['superseded', -3001];
 
+  test('the chart is not named as the place for a fix that lies in the cluster', () => {
+    expect(findingOf('nodes-cordoned', installed('Apply')).text).not.toContain('Helm');
+    expect(findingOf('readiness-on-wrong-port', installed('Apply')).text).toContain('only if it is in the chart');
+  });
+
   test.for([
     ['an upgrade broke it', [FIRST, ['deployed', -1]], [], 'helm rollback shop 1'],
     ['a harmless upgrade came before', [FIRST, ['superseded', -99], ['failed', -1]], [], 'helm rollback shop 2'],

@@ -1,4 +1,5 @@
 // One run of the real command line, with its terminal and its connection to the fake API server.
+import { checkPrinted } from '../support/printed.ts';
 import type { ApiServer } from './api-server.ts';
 import type { Exchange } from './network.ts';
 
@@ -102,7 +103,9 @@ export class Command {
       style: { colour: false, width: 80 },
       isTerminal: false,
       print: (text: string) => {
-        if (!this.hasEnded) this[name] += `${text}\n`;
+        if (this.hasEnded) return;
+        checkPrinted(text);
+        this[name] += `${text}\n`;
       },
     });
     const err = stream('stderr');

@@ -29,7 +29,12 @@ describe('a Service', () => {
     ['with a misspelt selector', () => web({ selector: { app: 'wbe' } }), SELECTS_NOTHING, true],
     ['whose workload is gone', () => web({ selector: { tier: 'gone' } }), SELECTS_NOTHING, true],
     ['for a vacant role', () => web({ selector: { app: 'web', role: 'replica' } }), SELECTS_NOTHING, false],
-    ['that is an ExternalName', () => web({ type: 'ExternalName', selector: { app: 'x' } }), 'healthy', false],
+    [
+      'that is an ExternalName',
+      () => web({ type: 'ExternalName', externalName: 'db.example.com', selector: { app: 'x' } }),
+      'healthy',
+      false,
+    ],
     ['with no selector', () => web({ selector: undefined }), 'healthy', false],
     ['whose backend is at zero', () => web({}, {}, []), 'degraded backend-scaled-to-zero', false],
     ['whose pods crash', () => web({}, {}, [crashing()]), 'degraded container-crashing', false],

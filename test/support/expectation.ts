@@ -1,5 +1,7 @@
 // Holds a diagnosis to what a scenario expects.
+
 import { commandOf } from '../../src/causes/intent.ts';
+import { checkPrinted } from './printed.ts';
 import type { Expectation, Scenario, Variant } from './scenario.ts';
 
 /** What a variant must give: its own expectation over its scenario's verdict and cause. */
@@ -24,6 +26,7 @@ function textOf({ summary, details = [], pods, evidence, fixes }) {
 export function expectToMeet(expect, { verdict, findings, notes = [] }, wanted: Expectation) {
   const { cause, names = [], omits = [], also = [] } = wanted;
   const text = findings[0] ? textOf(findings[0]) : '';
+  checkPrinted(findings.map(textOf).join('\n'));
   expect({ verdict, cause: findings[0]?.id }, text).toEqual({ verdict: wanted.verdict, cause });
   if (wanted.culprit !== undefined) {
     const { culprit } = findings[0];

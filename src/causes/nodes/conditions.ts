@@ -13,11 +13,11 @@ export const nodeConditionFindings = (node: Node): RuleFinding[] =>
     .map(({ type, reason, message, lastTransitionTime }) => ({
       id: 'node-unhealthy',
       culprit: refOf(node),
-      summary: `Node ${node.metadata.name} reports ${type}: ${message ?? reason}`,
+      summary: `Node ${node.metadata.name} reports ${[type, message ?? reason].filter(Boolean).join(': ')}`,
       details: /^(Memory|Disk|PID)Pressure$/.test(type)
         ? ['Its kubelet evicts pods and refuses new ones until that ends']
         : [],
-      evidence: [evidenceOf(node, `${type} is True: ${reason}`)],
+      evidence: [evidenceOf(node, `${type} is True${reason ? `: ${reason}` : ''}`)],
       fixes: [{ description: 'Look at the node', intent: { action: 'describe', object: refOf(node) } }],
       since: timeOf(lastTransitionTime),
     }));

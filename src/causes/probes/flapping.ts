@@ -28,6 +28,7 @@ export function flappingOf(pod: Pod, container: PodContainer, context: RuleConte
     id: 'readiness-flapping',
     key: name,
     summary: `${titleOfContainer(container)} keeps losing readiness (${describeProbe(readinessProbe)}): ${answer}`,
+    error: answer,
     details: [
       `The probe failed ${countOf(event)} times in ${span}, and passed in between`,
       `It ${change} ${ageOf(context, loss.changedAt)}, and counts as steady after ${formatDuration(steadyAfterMs(readinessProbe))}`,

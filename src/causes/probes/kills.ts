@@ -193,6 +193,7 @@ export function probeKillOf(
     // A correct probe can fail because of a dependency, so the spec is the culprit only if a patch to it would help.
     culprit: fix === readLog ? undefined : fix.intent && refOf(context.rollout.workload),
     summary: `${titleOfContainer(container)} is killed by its ${kill.kind} probe (${describeProbe(probe)})${limit}${failure ? `: ${failure.answer}` : ''}`,
+    error: failure?.answer,
     details: [detail ?? [], events.length ? restarts : `${restarts}. ${inferred}`].flat(),
     evidence: events.length
       ? events

@@ -55,7 +55,7 @@ const starting = (container: PodContainer, since: number, context: RuleContext):
 function withinAllowance(run: Run, started: number, allowedMs: number): RuleFinding {
   const { pod, container, context } = run;
   const finding = starting(container, started, context);
-  const limit = `That counts as stuck after ${formatDuration(allowedMs)}`;
+  const limit = `It counts as a fault after ${formatDuration(allowedMs)}`;
   const failure = lastFailureOf(pod, container, 'readiness', context);
   const quiet = { ...finding, summary: `${finding.summary}${failure ? `: ${failure.answer}` : ''}. ${limit}` };
   if (!failure || !outlasted(context, started, LIMITS.routineMs)) return quiet;
@@ -66,7 +66,11 @@ function withinAllowance(run: Run, started: number, allowedMs: number): RuleFind
   if (!reading.error || reading.isOneWarning) return quiet;
   const evidence = [eventEvidence(pod, failure.event)];
   const fixes = [logsFix(pod, container.spec.name, false)];
-  return withProbeReading({ ...finding, severity: 'wait', details: [limit], evidence, fixes }, reading, run);
+  return withProbeReading(
+    { ...finding, severity: 'wait', faultAt: started + allowedMs, evidence, fixes },
+    reading,
+    run,
+  );
 }
 
 /** When the pod stopped being ready, if that was during the container's present run. */
@@ -118,6 +122,7 @@ const notReady = perContainer((pod, container, context) => {
     key: spec.name,
     culprit: suspected ? refOf(context.rollout.workload) : undefined,
     summary: `${titleOfContainer(container)} fails its readiness probe (${describeProbe(spec.readinessProbe)})${failure ? `: ${failure.answer}` : ''}`,
+    error: failure?.answer,
     details: [suspected ?? history, slow].flat(),
     evidence: [failure ? eventEvidence(pod, failure.event) : evidenceOf(pod, `${spec.name}: running, not ready`)],
     fixes: [

@@ -12,7 +12,7 @@ export const scheduling = {
   'node-selector-mismatch': { stage: 'scheduling', causedBy: 'template' },
   'node-affinity-mismatch': { stage: 'scheduling', causedBy: 'template' },
   'untolerated-taint': { stage: 'scheduling', causedBy: 'template' },
-  'nodes-cordoned': { stage: 'scheduling', causedBy: 'cluster' },
+  'nodes-cordoned': { stage: 'scheduling', causedBy: 'cluster', isFixedOutsideManifests: true },
   'pod-affinity-unmet': { stage: 'scheduling', causedBy: 'template' },
   'pod-anti-affinity-conflict': { stage: 'scheduling', causedBy: 'template', aboutReplicaCount: true },
   'topology-spread-unmet': { stage: 'scheduling', causedBy: 'template', aboutReplicaCount: true },

@@ -93,7 +93,13 @@ function unmet(
   const findings = needs.flatMap((need) => {
     const state = stateOf(need, namespace, snapshot);
     const evidence = [
-      { object: `${need.kind}/${need.name}`, text: state === 'no-key' ? `no key ${need.key}` : 'not found' },
+      {
+        object: `${need.kind}/${need.name}`,
+        text:
+          state === 'no-key'
+            ? `${need.kind} ${need.name} has no key ${need.key}`
+            : `${need.kind} ${need.name} not found`,
+      },
     ];
     if (state === 'no-object') return noObject(need, namespace, snapshot, evidence);
     return state === 'no-key' ? noKey(need, namespace, snapshot, evidence, context) : [];

@@ -9,7 +9,12 @@ export const storage = {
   'provisioning-failed': { stage: 'volume-binding', causedBy: 'claim' },
   'volume-node-conflict': { stage: 'volume-binding', causedBy: 'claim', outranksScaleUp: true },
   'volume-in-use': { stage: 'volume-attach', causedBy: 'cluster', passesByItself: true },
-  'volume-attach-failed': { stage: 'volume-attach', causedBy: 'cluster', passesByItself: true },
+  'volume-attach-failed': {
+    stage: 'volume-attach',
+    causedBy: 'cluster',
+    passesByItself: true,
+    isFixedOutsideManifests: true,
+  },
   'volume-mount-failed': { stage: 'volume-mount', causedBy: 'template' },
   'volume-permissions-slow': { stage: 'volume-mount', causedBy: 'template' },
   'claim-resize-unfinished': { stage: 'subject', causedBy: 'cluster' },

@@ -2,7 +2,7 @@
 import type { Causes } from '../traits.ts';
 
 export const termination = {
-  'teardown-failed': { stage: 'termination', causedBy: 'cluster' },
+  'teardown-failed': { stage: 'termination', causedBy: 'cluster', isFixedOutsideManifests: true },
   'finalizer-blocked': { stage: 'termination', causedBy: 'cluster' },
   'termination-slow': { stage: 'termination', causedBy: 'template' },
 } satisfies Causes;

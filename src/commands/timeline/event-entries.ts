@@ -69,18 +69,38 @@ const autoscalings = (subject: Subject, events: readonly Event[]): Entry[] =>
       by: `autoscaler ${event.involvedObject.name}`,
     }));
 
-function repeated(subject: Subject, what: Entry['what'], events: readonly [Event, ...Event[]]): Entry {
-  const newest = events.reduce((best, event) => (lastSeen(event) >= lastSeen(best) ? event : best));
+function repeated(subject: Subject, shown: Event, events: readonly Event[]): Entry {
+  const what = typeOf(shown) ?? 'warning';
   const count = sum(events.map(countOf));
-  const message = (newest.message ?? '').replace(COMBINED, '');
   return {
     time: earliest(events.map(firstSeen)) ?? 0,
     ...subject,
     what,
-    summary: maskCredentials(`${newest.reason}: ${message}`),
-    by: what === 'eviction' ? componentOf(newest) : undefined,
+    summary: maskCredentials(`${shown.reason}: ${(shown.message ?? '').replace(COMBINED, '')}`),
+    by: what === 'eviction' ? componentOf(shown) : undefined,
     ...(count > 1 && { count, lastTime: latest(events.map(lastSeen)) }),
   };
+}
+
+/** The message without what differs from pod to pod: names with a hyphen, counts and addresses. */
+const wordingOf = ({ message = '' }: Event): string =>
+  message
+    .replace(COMBINED, '')
+    .split(' ')
+    .filter((word) => !/[\d-]/.test(word))
+    .join(' ');
+
+/** What the events say now is dated apart from what they said before, or it would seem to have begun earlier. */
+function entriesOfReason(subject: Subject, events: readonly Event[]): Entry[] {
+  const newest = events.reduce((best, event) => (lastSeen(event) >= lastSeen(best) ? event : best));
+  const wording = wordingOf(newest);
+  const byWording = groupBy(events, (event) => (wordingOf(event) === wording ? 'same' : 'other'));
+  const others = byWording.get('other');
+  const oldest = others?.reduce((best, event) => (firstSeen(event) < firstSeen(best) ? event : best));
+  return [
+    ...(others && oldest ? [repeated(subject, oldest, others)] : []),
+    repeated(subject, newest, byWording.get('same') ?? []),
+  ];
 }
 
 function typeOf({ reason = '', message = '', type }: Event): 'eviction' | 'warning' | undefined {
@@ -89,8 +109,8 @@ function typeOf({ reason = '', message = '', type }: Event): 'eviction' | 'warni
 }
 
 export const troubleEntries = (subject: Subject, events: readonly Event[]): Entry[] =>
-  [...groupBy(events, (event) => typeOf(event) && event.reason).values()].map((same) =>
-    repeated(subject, typeOf(same[0]) ?? 'warning', same),
+  [...groupBy(events, (event) => typeOf(event) && event.reason).values()].flatMap((same) =>
+    entriesOfReason(subject, same),
   );
 
 /** `events` are those of the workload and of all that it owns. `revisions` are its entries of that type. */

@@ -21,7 +21,7 @@ const starts = (name, age, lines, expected = {}): Scenario => ({
 export const scenarios: Scenario[] = [
   starts('starting-with-repeated-error', 40, [REJECTED, REJECTED, REJECTED], {
     cause: 'readiness-probe-failing',
-    names: ['password authentication failed', 'stuck after 2m', '503'],
+    names: ['password authentication failed', 'lasts another 80s', '503'],
     omits: ['undo'],
     needsEvents: true,
   }),

@@ -215,13 +215,13 @@ export function unresolvedErrorsIn(log: string, run: Run): string[] {
 /** Adds the log's lines to a finding, and puts their explanation before the finding's own details and fixes. */
 export function withReading(finding: RuleFinding, { error, lines, explanation }: Reading, { pod }: Run): RuleFinding {
   const evidence = [...finding.evidence, ...lines.map((line) => evidenceOf(pod, `log: ${line}`))];
-  if (!explanation) return { ...finding, error, evidence };
+  if (!explanation) return { ...finding, error: error ?? finding.error, evidence };
   const { signature, details, fixes, culprit, causedBy, endsByItself } = explanation;
   return {
     ...finding,
     // A pod that has failed for good does not try again.
     severity: endsByItself && !isFinished(pod) ? 'wait' : finding.severity,
-    error: error ?? (signature && details[0]),
+    error: error ?? (signature && details[0]) ?? finding.error,
     signature,
     culprit: culprit ?? finding.culprit,
     causedBy,
