@@ -13,6 +13,11 @@ const kubectlWords = (commands) =>
     ? [LAB.kubectl, ...commands[0]]
     : ['sh', '-c', commands.map((words) => line([LAB.kubectl, ...words])).join('; ')];
 
+function medianOf(numbers) {
+  const sorted = numbers.toSorted((a, b) => a - b);
+  return (sorted[Math.floor((sorted.length - 1) / 2)] + sorted[Math.floor(sorted.length / 2)]) / 2;
+}
+
 async function peakMiB(words, env) {
   const { stderr } = await start(['/usr/bin/time', '-f', '%M', ...words], { env }).done;
   return Number(stderr.trim().split('\n').at(-1)) / 1024;
@@ -31,15 +36,18 @@ export async function compare(ns, { title, args, code = 0, beside, kubectl, ...h
     ...(kubectl && { kubectl: kubectlWords(kubectl) }),
   };
   const file = ns.file('hyperfine.json', '');
-  const options = ['-N', '-i', `--warmup=${warmups}`, `--runs=${runs}`, '--output=pipe', `--export-json=${file}`];
-  await outputOf(['hyperfine', ...options, ...Object.values(programs).map(line)], { env });
+  // The programs take turns, so that a change in the machine's load does not favour one.
+  const round = Object.values(programs).map(line);
+  const options = ['-N', '-i', '--runs=1', '--output=pipe', `--export-json=${file}`];
+  await outputOf(['hyperfine', ...options, ...Array.from({ length: warmups + runs }, () => round).flat()], { env });
 
-  const { results } = JSON.parse(readFileSync(file, 'utf8'));
+  const results = JSON.parse(readFileSync(file, 'utf8')).results.slice(warmups * round.length);
   const row = { title: far ? `${title}, at 80 ms` : title, beside, ms: {}, ...(memory && { mib: {} }) };
-  for (const [index, [name, words]] of Object.entries(programs).entries()) {
-    const wrong = name !== 'kubectl' && results[index].exit_codes.some((actual) => actual !== code);
-    if (wrong) throw new Error(`${line(words)} exited ${results[index].exit_codes}, not ${code}`);
-    row.ms[name] = results[index].median * 1000;
+  for (const [name, words] of Object.entries(programs)) {
+    const own = results.filter(({ command }) => command === line(words));
+    const wrong = name !== 'kubectl' && own.find(({ exit_codes: [actual] }) => actual !== code);
+    if (wrong) throw new Error(`${line(words)} exited ${wrong.exit_codes}, not ${code}`);
+    row.ms[name] = medianOf(own.map(({ median }) => median)) * 1000;
     if (memory) row.mib[name] = await peakMiB(words, env);
   }
   return row;

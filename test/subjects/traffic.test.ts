@@ -22,6 +22,22 @@ const justStarted = (state) => {
 const SELECTS_NOTHING = 'degraded service-selects-nothing';
 const MISMATCH = 'degraded service-port-mismatch';
 
+test('among many wrong selectors, a vacant role is still no fault and a namesake is still found', async () => {
+  const cluster = clusterWith((state) => {
+    for (let index = 0; index < 60; index++) {
+      state.addWorkload(deployment(`app-${index}`), ready());
+      state.add(service(`gone-${index}`));
+    }
+    state.addWorkload(deployment('web'), ready());
+    state.add(service('web', { selector: { app: 'wbe' } }));
+    state.add(service('replicas', { selector: { app: 'web', role: 'replica' } }));
+  });
+  const { subjects } = await cluster.report('why');
+
+  expect(subjects).toHaveLength(61);
+  expect(subjects.find(({ name }) => name === 'web').findings[0].summary).toContain('deployment/web have app=web');
+});
+
 describe('a Service', () => {
   // The last column says whether `why` with no target reports the Service, and `status` has a note on it.
   test.for([

@@ -1,6 +1,6 @@
 // What a Service's or a budget's selector matches, and what it nearly matches.
 
-import { memoized } from '../../base/collections.ts';
+import { groupBy, memoized, unique } from '../../base/collections.ts';
 import { nearest } from '../../base/words.ts';
 import type { LabelSelector, Labels, Pod, Workload } from '../../kube/api.ts';
 import { controllerOf } from '../../kube/objects.ts';
@@ -76,10 +76,29 @@ function nearMissOf(matchLabels: Labels, workload: Workload, ownName: string): N
   return isRelated ? { workload, key, instead, isTypo } : undefined;
 }
 
+/** Comparing each selector with each workload would take quadratic time where most selectors are wrong. */
+const MOST_COMPARED_WITH_ALL = 50;
+const MOST_SHARING_LABELS = 20;
+
+const comparedWithAll = memoized((_: readonly Workload[]) => new Set<string>());
+const byName = memoized((makers: readonly Workload[]) => groupBy(makers, ({ metadata }) => metadata.name));
+
+/** All of them for the first selectors. For later ones, the namesakes, and those that have the selector's other labels. */
+function candidatesFor(matchLabels: Labels, makers: readonly Workload[], ownName: string): readonly Workload[] {
+  const compared = comparedWithAll(makers);
+  if (compared.size < MOST_COMPARED_WITH_ALL) compared.add(ownName);
+  if (compared.has(ownName)) return makers;
+  const sharing = Object.keys(matchLabels).flatMap((key) => {
+    const { [key]: _, ...others } = matchLabels;
+    return indexOf(makers).candidatesFor({ matchLabels: others }).slice(0, MOST_SHARING_LABELS);
+  });
+  return unique([...(byName(makers).get(ownName) ?? []), ...sharing]);
+}
+
 /** The workloads that differ from a selector in one label, the likeliest first. `ownName` is the selecting object's. */
 export function nearMissesOf(matchLabels: Labels, makers: readonly Workload[], ownName: string): NearMiss[] {
   const score = ({ workload, isTypo }: NearMiss) => 2 * Number(workload.metadata.name === ownName) + Number(isTypo);
-  return makers
+  return candidatesFor(matchLabels, makers, ownName)
     .flatMap((workload) => nearMissOf(matchLabels, workload, ownName) ?? [])
     .sort((a, b) => score(b) - score(a));
 }

@@ -58,8 +58,7 @@ const replacedPodsOf = memoized(
     new Set(changes.flatMap(({ rollout }) => rollout.pods.map(({ metadata }) => metadata.uid))),
 );
 
-/** Bounds the time for an input in which every Service is wrong. */
-const MOST_COMPARED = 200;
+const workloadsIn = memoized((changes: readonly WorkloadChange[]) => changes.map(({ rollout }) => rollout.workload));
 
 function selectsNothing(
   service: Service,
@@ -69,17 +68,7 @@ function selectsNothing(
   manifests: Manifests,
 ): LocatedRisk | undefined {
   const { name } = service.metadata;
-  const { changes } = namespace;
-  const compared = lost
-    ? [lost]
-    : changes.length > MOST_COMPARED
-      ? changes.filter(({ rollout }) => rollout.workload.metadata.name === name)
-      : changes;
-  const [near] = nearMissesOf(
-    selector,
-    compared.map(({ rollout }) => rollout.workload),
-    name,
-  );
+  const [near] = nearMissesOf(selector, workloadsIn(lost ? [lost] : namespace.changes), name);
   const isMeantForInput = lost !== undefined || near?.workload.metadata.name === name;
   if ((!isMeantForInput && mayStartOtherPods(manifests)) || hasOtherPods(selector, namespace)) return undefined;
 
