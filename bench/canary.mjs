@@ -1,9 +1,11 @@
 // A canary's overhead: the time from a pod becoming ready until the server has the write that updates the next pod.
+
 import { pathOf, watch } from '../test/support/api.ts';
 import { image, statefulSet } from '../test/support/builders.ts';
 import { BUILDS } from '../test/support/builds.ts';
 import { LAB } from '../test/support/lab.ts';
 import { ready } from '../test/support/states.ts';
+import { medianOf } from './compare.mjs';
 
 const REPLICAS = 4;
 
@@ -34,7 +36,7 @@ async function medianOverhead(ns, build, kubeconfig, name) {
     { length: REPLICAS - 1 },
     (_, index) => loweredAt.get(index) - readyAt.get(`${name}-${index + 1}`),
   );
-  return overheads.sort((a, b) => a - b)[Math.floor(overheads.length / 2)];
+  return medianOf(overheads);
 }
 
 export async function measure({ ns }) {

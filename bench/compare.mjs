@@ -13,7 +13,7 @@ const kubectlWords = (commands) =>
     ? [LAB.kubectl, ...commands[0]]
     : ['sh', '-c', commands.map((words) => line([LAB.kubectl, ...words])).join('; ')];
 
-function medianOf(numbers) {
+export function medianOf(numbers) {
   const sorted = numbers.toSorted((a, b) => a - b);
   return (sorted[Math.floor((sorted.length - 1) / 2)] + sorted[Math.floor(sorted.length / 2)]) / 2;
 }

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy, isRecord } from '../base/collections.ts';
 import type { ApiObject, DaemonSet, Deployment, PodTemplate, ReplicaSet } from '../kube/api.ts';
-import { conditionOf, controllerOf, latest, oldestFirst } from '../kube/objects.ts';
+import { conditionOf, controllerOf, keyOfRef, latest, oldestFirst, refOf } from '../kube/objects.ts';
 import { podGenerationOf, TEMPLATE_GENERATION } from '../workloads/daemon-set.ts';
 import { progressSubjectOf, REVISION, templateOf } from '../workloads/deployment.ts';
 import { isObserved } from '../workloads/rollout.ts';
@@ -75,7 +75,7 @@ export function withImpliedRevisions(objects: readonly ApiObject[]): ApiObject[]
     return object.kind === 'DaemonSet' ? [withGeneration(object, childrenOf.get(uid) ?? [])] : [];
   });
   // A file written by hand may repeat a uid, but `linked` leaves one object of each kind, namespace and name.
-  const idOf = ({ kind, metadata }: ApiObject) => `${kind}/${metadata.namespace}/${metadata.name}`;
+  const idOf = (object: ApiObject) => keyOfRef(refOf(object));
   const byId = new Map([...[...setsOf.values()].flat(), ...changed].map((object) => [idOf(object), object]));
   return objects.map((object) => byId.get(idOf(object)) ?? object);
 }

@@ -1,9 +1,14 @@
 // Notes recent restarts and evictions from which the workload has recovered.
 
 import { groupBy, sum, unique } from '../../base/collections.ts';
-import { HOUR } from '../../base/duration.ts';
+import { formatDuration, HOUR } from '../../base/duration.ts';
 import { listOf, plural } from '../../base/words.ts';
-import { lastExitOf, runningSince, titleOfContainer } from '../../causes/common/container-runs.ts';
+import {
+  keepsRestartingSlowly,
+  lastExitOf,
+  runningSince,
+  titleOfContainer,
+} from '../../causes/common/container-runs.ts';
 import { exitCodeText } from '../../causes/common/exit-codes.ts';
 import { endedWithNode } from '../../causes/common/node-restart.ts';
 import type { Note } from '../../causes/finding.ts';
@@ -13,7 +18,7 @@ import { evictionIn } from '../../causes/nodes/messages.ts';
 import { probeThatKilled } from '../../causes/probes/kills.ts';
 import type { RuleContext } from '../../causes/rule.ts';
 import type { Pod } from '../../kube/api.ts';
-import { timeOf } from '../../kube/objects.ts';
+import { createdAt, timeOf } from '../../kube/objects.ts';
 import { containersOf, isFinished, type PodContainer, restartsOf } from '../../kube/pods.ts';
 
 /** As long as events are kept, by default. */
@@ -50,6 +55,18 @@ function reasonOf({ pod, container }: Restart, context: RuleContext): string {
   return exitCodeText(ended.exitCode);
 }
 
+/** The pod is ready nearly all the time, so this is no fault: a worker may end on purpose after a fixed time. */
+function repetitionOf({ pod, container }: Restart, context: RuleContext): string[] {
+  const exit = lastExitOf(container);
+  if (!exit || !keepsRestartingSlowly(container, context)) return [];
+  const averageMs = (context.snapshot.now - (createdAt(pod) ?? 0)) / exit.restarts;
+  if (averageMs > 2 * exit.lifeMs) return [];
+  // A program that a probe stops may exit with 0 too.
+  const endsByItself = exit.termination.exitCode === 0 && !container.spec.livenessProbe;
+  const advice = endsByItself ? '. If that is not meant, give it a command that does not end' : '';
+  return [`It keeps ending, the last time after a run of ${formatDuration(exit.lifeMs)}${advice}`];
+}
+
 /** `restarts` are of one container in several pods, the latest first. Only that one's events are read. */
 function containerNote(restarts: readonly [Restart, ...Restart[]], context: RuleContext): Note {
   const [last] = restarts;
@@ -57,9 +74,8 @@ function containerNote(restarts: readonly [Restart, ...Restart[]], context: Rule
   const others = restarts.length > 1 ? ` and ${restarts.length - 1} more` : '';
   // Kubernetes keeps the time of the last restart only, and the count over the pod's whole life.
   const count = `${plural(total, 'restart')} in all, in pod ${last.pod.metadata.name}${others}`;
-  return note(
-    `${titleOfContainer(last.container)} restarted ${ageOf(context, last.at)} ago: ${reasonOf(last, context)} (${count})`,
-  );
+  const summary = `${titleOfContainer(last.container)} restarted ${ageOf(context, last.at)} ago: ${reasonOf(last, context)} (${count})`;
+  return note([summary, ...repetitionOf(last, context)].join('. '));
 }
 
 function nodeNote(restarts: readonly Restart[], context: RuleContext): Note[] {

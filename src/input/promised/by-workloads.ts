@@ -4,7 +4,7 @@ import { groupBy, unique, uniqueBy } from '../../base/collections.ts';
 import type { ApiObject, Workload } from '../../kube/api.ts';
 import { keysOf } from '../../kube/config-edits.ts';
 import { type ConfigName, type ConfigUse, configUsesOf } from '../../kube/config-uses.ts';
-import { namespaceOf } from '../../kube/objects.ts';
+import { keyOfRef, namespaceOf, refOf } from '../../kube/objects.ts';
 import { containerSpecsOf } from '../../kube/pods.ts';
 import { isWorkload, RESOURCES } from '../../kube/resources.ts';
 import { adapterOf } from '../../workloads/index.ts';
@@ -117,8 +117,8 @@ export function promisedByWorkloads(
   written: readonly RawObject[],
   fallbackNamespace: string,
 ): Promised[] {
-  const byId = new Map(objects.map((one) => [`${one.kind}/${one.metadata.namespace}/${one.metadata.name}`, one]));
-  const find: Find = (kind, namespace, name) => byId.get(`${kind}/${namespace}/${name}`);
+  const byId = new Map(objects.map((one) => [keyOfRef(refOf(one)), one]));
+  const find: Find = (kind, namespace, name) => byId.get(keyOfRef({ kind, namespace, name }));
   const workloads = objects.filter(isWorkload);
   const needs = workloads.flatMap((workload) => needsOf(workload, find));
   if (needs.length === 0) return [];

@@ -58,6 +58,21 @@ export const scenarios: Scenario[] = [
     notes: [/^recent-restarts: Container app restarted \S+ ago: exit code 3 \(2 restarts/],
     variants: [
       { when: 'over an hour has passed', laterMs: 61 * MINUTE, notes: [] },
+      {
+        when: 'it has ended every 20 minutes since it was made',
+        withoutEvents: true,
+        edit: ranFor(9, 20 * MINUTE, 2 * MINUTE),
+        notes: [/It keeps ending, the last time after a run of 20m$/],
+      },
+      {
+        when: 'its nine restarts are spread over a year',
+        withoutEvents: true,
+        edit(recording) {
+          ranFor(9, 20 * MINUTE, 2 * MINUTE)(recording);
+          recording.get('pod').metadata.creationTimestamp = new Date(recording.now - 525_600 * MINUTE).toISOString();
+        },
+        notes: [/9 restarts in all, in pod \S+\)$/],
+      },
       { when: 'its last state is gone', laterMs: MINUTE, edit: withoutLastState(), notes: ['not recorded'] },
       {
         when: 'six pods on its node exited 255 in one second',

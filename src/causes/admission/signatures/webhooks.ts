@@ -3,6 +3,18 @@ import { signatureTable } from '../../signature.ts';
 
 export const WEBHOOK_SIGNATURES = signatureTable(() => [
   {
+    id: 'webhook-certificate-not-yet-valid',
+    pattern: /is not yet valid: current time \S{1,40} is before (?<start>[\dTZ:+-]{10,30})/,
+    meaning: 'Its certificate is valid only from {start}, so the clock of its issuer or of the API server is wrong',
+    fix: 'Set that clock right. If the issuer was ahead, have the certificate issued again afterwards',
+    causedBy: 'cluster',
+    source: 'https://github.com/kubesphere/kubesphere/issues/6117',
+    example:
+      'x509: certificate has expired or is not yet valid: current time 2024-06-11T11:01:48Z is before 2024-06-11T16:13:47Z',
+    nearMiss:
+      'x509: certificate has expired or is not yet valid: current time 2025-01-17T21:11:54Z is after 2025-01-16T18:20:23Z',
+  },
+  {
     id: 'webhook-certificate-expired',
     pattern: /certificate has expired or is not yet valid/,
     meaning: 'Its serving certificate has expired',
@@ -36,8 +48,20 @@ export const WEBHOOK_SIGNATURES = signatureTable(() => [
     nearMiss: 'remote error: tls: bad certificate',
   },
   {
+    id: 'webhook-outside-vpc',
+    pattern: /address is not allowed/i,
+    meaning:
+      "EKS's control plane reaches only addresses of the VPC, and the webhook's pods have those of an overlay network",
+    fix: "Run the webhook's pods with hostNetwork: true, on a port that is free on the nodes. Most charts have a value for it",
+    causedBy: 'cluster',
+    source: 'https://github.com/openkruise/kruise/issues/908',
+    example:
+      'Post "https://kruise-webhook-service.kruise-system.svc:443/mutate-apps-kruise-io-v1alpha1-sidecarset?timeout=30s": Address is not allowed',
+    nearMiss: 'dial tcp 10.112.0.99:8443: i/o timeout',
+  },
+  {
     id: 'webhook-not-reached',
-    pattern: /context deadline exceeded|i\/o timeout|Client\.Timeout exceeded|no route to host|Address is not allowed/,
+    pattern: /context deadline exceeded|i\/o timeout|Client\.Timeout exceeded|no route to host/,
     meaning: 'The API server gets no answer from it, usually because a firewall or network policy is in the way',
     fix: "Allow the control plane to reach the webhook's container port (not the Service's port) in firewalls, security groups and network policies. If that is open, see whether its pods are overloaded",
     causedBy: 'cluster',

@@ -17,7 +17,7 @@ export const SCALE_UP_SIGNATURES = signatureTable(() => [
   {
     id: 'scale-up-no-machines',
     pattern:
-      /out of resources|does not have enough resources available|RESOURCE_POOL_EXHAUSTED|InsufficientInstanceCapacity|AllocationFailed|SkuNotAvailable|required offering/,
+      /out of resources|does not have enough resources available|RESOURCE_POOL_EXHAUSTED|InsufficientInstanceCapacity|AllocationFailed|SkuNotAvailable/,
     meaning: 'The cloud has no such machine to give in that zone',
     fix: 'Allow more machine types, zones or on-demand capacity in the node pool, or wait for capacity',
     causedBy: 'cluster',
@@ -25,6 +25,17 @@ export const SCALE_UP_SIGNATURES = signatureTable(() => [
     example:
       "The zone 'projects/kubernetes-scale/zones/us-east1-a' does not have enough resources available to fulfill the request.",
     nearMiss: '3 Insufficient cpu',
+  },
+  {
+    id: 'scale-up-no-offering',
+    pattern: /required offering/,
+    meaning:
+      'No machine is on offer that fits both the pod and the NodePool: their requirements leave none, or the cloud has run out of those that do',
+    fix: "Compare the zone, instance types and capacity type in the message with the pod's selectors, its volumes' zones and the NodePool's subnets. If they agree, allow more of them",
+    causedBy: 'cluster',
+    source: 'https://github.com/aws/karpenter-provider-aws/issues/5239',
+    example: 'no instance type met the scheduling requirements or had a required offering',
+    nearMiss: 'no instance type has enough resources',
   },
   {
     id: 'scale-up-backing-off',
