@@ -28,7 +28,7 @@ async function peakMiB(words, env) {
  * code, so that a quick failure is never taken for speed.
  */
 export async function compare(ns, { title, args, code = 0, beside, kubectl, ...how }) {
-  const { far = false, warmups = 2, runs = 15, memory = false } = how;
+  const { far = false, warmups = 2, runs = 30, memory = false } = how;
   const PATH = [dirname(await outputOf(['sh', '-c', 'command -v node'], { env: process.env })), '/usr/bin', '/bin'];
   const env = { PATH: PATH.join(':'), HOME: ns.home, KUBECONFIG: far ? LAB.farKubeconfig : LAB.kubeconfig };
   const programs = {

@@ -58,7 +58,7 @@ async function releaseOfTen(ns) {
 
 export async function measure({ ns, compare }) {
   const rows = [];
-  const add = async (options) => rows.push(await compare({ code: 1, warmups: 1, runs: 5, memory: true, ...options }));
+  const add = async (options) => rows.push(await compare({ code: 1, warmups: 2, runs: 9, memory: true, ...options }));
   const get = { beside: '`get deploy,rs,pod`', kubectl: [inLargeNamespace('get', 'deploy,rs,pod')] };
 
   const savedState = () => ns.kubectl(inLargeNamespace('get', 'deploy,rs,pod', '-o', 'json'));
@@ -71,8 +71,8 @@ export async function measure({ ns, compare }) {
     await add({ title: `\`status\`, ${size}`, args: inLargeNamespace('status'), ...get });
     await add({ title: `\`status --from\`, ${size}`, args: ['status', '--from', saved], runs: 3 });
   }
-  await add({ title: '`status -o json`, 5,000 pods', args: inLargeNamespace('status', '-o', 'json'), ...get, runs: 3 });
-  await add({ title: '`why`, 5,000 pods', args: inLargeNamespace('why'), ...get, runs: 3 });
+  await add({ title: '`status -o json`, 5,000 pods', args: inLargeNamespace('status', '-o', 'json'), ...get });
+  await add({ title: '`why`, 5,000 pods', args: inLargeNamespace('why'), ...get });
   await add({ title: '`status`, 5,000 pods', args: inLargeNamespace('status'), ...get, far: true, runs: 3 });
 
   const [pod] = await list('pods', 'crowd', { labelSelector: 'app=app-500' });
