@@ -37,7 +37,8 @@ test('Valkey with Sentinel, whose leader is a label', { timeout: 600_000 }, asyn
   const { text } = await commandsOn(ns, 'npm').run(0, 'canary start', ...upgradeTo(image), ...gates);
 
   expect(text).toContain('db-2 leads, by the label isMaster=true');
-  expect(await valkey.report()).toMatchObject({ leaderChanges: 1, lost: 0 });
+  const report = await valkey.report();
+  expect(report, `The primaries were ${report.primaries}:\n${text}`).toMatchObject({ leaderChanges: 1, lost: 0 });
   await witness.saw('db-1:9.1.0', 'db-0:9.1.0', 'db-2:9.1.0');
   await witness.leftClean('9.1.0');
 });

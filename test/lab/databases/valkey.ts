@@ -3,14 +3,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../../support/until.ts';
 import { databaseImage, databaseSet, linesOf, MEMBERS, startClient } from './members.ts';
 
-// A member asks the other Sentinels who the primary is. At the first start none answers, and db-2 is.
+// At the first start db-2 is the primary. Later a member asks the other servers, as a Sentinel may not yet know of a
+// failover, and would make the former primary start as a second one.
 const SCRIPT = `
   export LD_LIBRARY_PATH=/lib
-  primary=db-2
-  for peer in ${MEMBERS.join(' ')}; do
-    answer=$(timeout 10 valkey-cli -h $peer -p 26379 sentinel get-master-addr-by-name db 2>/dev/null | head -1)
-    case $answer in db-*) primary=$answer; break ;; esac
+  [ -e /data/started ] || primary=db-2
+  until [ -n "$primary" ]; do
+    sleep 1
+    for peer in ${MEMBERS.join(' ')}; do
+      [ "$(timeout 10 valkey-cli -h $peer role 2>/dev/null | head -1)" = master ] && primary=$peer
+    done
   done
+  touch /data/started
   printf '%s\\n' 'port 26379' 'protected-mode no' 'sentinel resolve-hostnames yes' 'sentinel announce-hostnames yes' \\
     "sentinel announce-ip $HOSTNAME" "sentinel myid $(echo $HOSTNAME | sha1sum | cut -c1-40)" \\
     "sentinel monitor db $primary 6379 2" 'sentinel down-after-milliseconds db 30000' \\
@@ -60,6 +64,7 @@ export async function valkeyIn(ns) {
     return {
       acknowledged: acknowledged.length,
       lost: acknowledged.filter(({ key }) => !stored.has(key)).length,
+      primaries,
       leaderChanges: primaries.filter((name, index) => index > 0 && name !== primaries[index - 1]).length,
     };
   }
