@@ -2,7 +2,7 @@
 
 export async function measure({ compare }) {
   const same = (title, args, kubectl) =>
-    compare({ title, args, kubectl: [kubectl], beside: `\`${kubectl.filter(Boolean).join(' ')}\``, runs: 30 });
+    compare({ title, args, kubectl: [kubectl], beside: `\`${kubectl.filter(Boolean).join(' ')}\`` });
   return [
     await same('`version`', ['version'], ['version', '--client']),
     await same('`--help`', ['--help'], ['--help']),
