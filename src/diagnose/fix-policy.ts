@@ -9,6 +9,7 @@ import { refOf } from '../kube/objects.ts';
 import { adapterOf } from '../workloads/index.ts';
 import { withCost } from './fixes/costs.ts';
 import { guarded } from './fixes/guards.ts';
+import { withClaimsKept } from './fixes/helm-claims.ts';
 import { forOwner, withSyncPaused } from './fixes/owners.ts';
 import { stepsAfter, withFence } from './fixes/steps.ts';
 import { wayBack } from './way-back.ts';
@@ -49,7 +50,7 @@ export function advised(
   const context = { rollout, snapshot: snapshot.fork() };
   const decided = fixes.flatMap((fix) => decide(fix, failing, context));
   const groups = uniqueBy(grouped(decided), (group) => JSON.stringify(group));
-  return withSyncPaused(groups, context);
+  return grouped(withSyncPaused(groups, context)).flatMap((group) => withClaimsKept(group, context));
 }
 
 /** For a guard's result, which has room for one fix and none for its steps. */

@@ -1,7 +1,7 @@
 // A Helm release's history, from the labels of the Secrets in which Helm stores it. Their contents are never read here.
 
-import { groupBy } from '../base/collections.ts';
-import type { AnyObject } from '../kube/api.ts';
+import { groupBy, valueAt } from '../base/collections.ts';
+import type { AnyObject, Ref } from '../kube/api.ts';
 import { createdAt } from '../kube/objects.ts';
 import { found, itemsIn, type Lookup, type Snapshot } from '../snapshot/snapshot.ts';
 
@@ -28,6 +28,16 @@ export interface Release extends ReleaseRef {
   /** The revision to go back to from `latest`. Helm finished it, which without `--wait` does not prove that its pods ran. */
   readonly lastGood: ReleaseRevision | undefined;
 }
+
+/** For a suggested `wait` or `undo`. They take `release/NAME` like an object, although the API has no such kind. */
+export const asTarget = ({ name, namespace }: ReleaseRef): Ref =>
+  ({ kind: 'Release', name, namespace }) as unknown as Ref;
+
+export const KEEP_POLICY = 'helm.sh/resource-policy';
+
+/** Helm does not delete it when a revision lacks it. `object` is a live one or a manifest. */
+export const isKeptByHelm = (object: unknown): boolean =>
+  valueAt(object, ['metadata', 'annotations', KEEP_POLICY]) === 'keep';
 
 export const wasDeployed = ({ status }: ReleaseRevision): boolean => status === 'deployed' || status === 'superseded';
 

@@ -86,6 +86,111 @@ describe('under Helm', () => {
     expect(findingOf('image-tag-missing', installed('Apply', history, others)).commands[0]).toBe(command);
   });
 
+  describe('with claims', () => {
+    const OF_SHOP = { 'meta.helm.sh/release-name': 'shop' };
+    const ROLLBACK = 'helm rollback shop 1';
+    const keep = (object: string) => `kubectl annotate ${object} helm.sh/resource-policy=keep --overwrite`;
+    const [BEFORE, SINCE] = [-3000, 0];
+
+    /** Each object is `[apiVersion, kind, name, seconds after the upgrade at which it was made, fields]`. */
+    const adviceWith = (objects, { status = 'deployed', forbid = [] } = {}) =>
+      findingOf(
+        'image-tag-missing',
+        (recording) => {
+          installed('Apply', [FIRST, [status, -1]])(recording);
+          const upgradedAt = Date.parse(revision(recording, 2).metadata.creationTimestamp);
+          for (const [apiVersion, kind, name, seconds, { metadata, ...fields }] of objects) {
+            const creationTimestamp = new Date(upgradedAt + seconds * 1000).toISOString();
+            add(recording, apiVersion, kind, name, { ...fields, metadata: { ...metadata, creationTimestamp } });
+          }
+        },
+        { forbid },
+      );
+    const claim = (name: string, seconds: number, metadata: object, spec: object = { volumeName: 'disk' }) => [
+      ...['v1', 'PersistentVolumeClaim', name, seconds],
+      { metadata, spec },
+    ];
+    const set = (seconds: number, policy: object) => [
+      ...['apps/v1', 'StatefulSet', 'db', seconds],
+      {
+        metadata: { annotations: OF_SHOP },
+        spec: { persistentVolumeClaimRetentionPolicy: policy, volumeClaimTemplates: [{ metadata: { name: 'data' } }] },
+      },
+    ];
+    const ownedBy = (apiVersion: string, kind: string, name: string) => ({
+      ownerReferences: [{ apiVersion, kind, name, uid: name, controller: true }],
+    });
+    const ofSet = ownedBy('apps/v1', 'StatefulSet', 'db');
+    const CNPG = 'postgresql.cnpg.io/v1';
+
+    test.for([
+      ['the upgrade added one', [claim('a', SINCE, { annotations: OF_SHOP })], ['persistentvolumeclaim/a']],
+      [
+        'it added two',
+        ['a', 'b'].map((name) => claim(name, SINCE, { annotations: OF_SHOP })),
+        ['persistentvolumeclaim/a', 'persistentvolumeclaim/b'],
+      ],
+      [
+        'it added a set that deletes its claims',
+        [set(SINCE, { whenDeleted: 'Delete' }), claim('data-db-0', SINCE, ofSet), claim('data-db-1', SINCE, ofSet)],
+        ['statefulset/db'],
+      ],
+      [
+        "it added an operator's resource, which passes its annotations on",
+        [
+          [CNPG, 'Cluster', 'pg', SINCE, { metadata: { annotations: OF_SHOP } }],
+          claim('pg-1', SINCE, { ...ownedBy(CNPG, 'Cluster', 'pg'), annotations: OF_SHOP }),
+        ],
+        ['cluster.postgresql.cnpg.io/pg'],
+      ],
+      ['the earlier revision had it', [claim('a', BEFORE, { annotations: OF_SHOP })], []],
+      ['it is kept', [claim('a', SINCE, { annotations: { ...OF_SHOP, 'helm.sh/resource-policy': 'keep' } })], []],
+      ['it was never bound', [claim('a', SINCE, { annotations: OF_SHOP }, {})], []],
+      ['another release added it', [claim('a', SINCE, { annotations: { 'meta.helm.sh/release-name': 'crm' } })], []],
+      ['its new set retains it', [set(SINCE, { whenScaled: 'Delete' }), claim('data-db-0', SINCE, {})], []],
+      ['an older set has grown', [set(BEFORE, { whenDeleted: 'Delete' }), claim('data-db-1', SINCE, ofSet)], []],
+    ])('what to keep first when %s', ([, objects, kept]) => {
+      const { commands, fixes } = adviceWith(objects);
+
+      expect(commands.slice(0, kept.length + 2)).toEqual([...kept.map(keep), ROLLBACK, UNDO]);
+      expect(fixes.filter(({ isNextStep }) => isNextStep)).toEqual(fixes.slice(1, kept.length + 1));
+    });
+
+    const grown = [set(BEFORE, { whenScaled: 'Delete' }), claim('data-db-1', SINCE, {})];
+
+    test('a set that would lose claims with its pods is left to undo, which checks', () => {
+      expect(adviceWith(grown).commands[0]).toBe('kubectl workload undo release/shop --to-revision=1');
+    });
+
+    test('undo refuses a pending release, so that fix has no command', () => {
+      const { commands, text } = adviceWith(grown, { status: 'pending-upgrade' });
+
+      expect(commands[0]).toBe(UNDO);
+      expect(text).toContain('unless that scales down statefulset/db, which would delete claims');
+    });
+
+    test('where claims cannot be read, the fix says what to check', () => {
+      const { commands, text } = adviceWith([], { forbid: ['PersistentVolumeClaim'] });
+
+      expect(commands[0]).toBe(ROLLBACK);
+      expect(text).toContain('Check first that no later revision added a claim');
+    });
+  });
+
+  test.for([
+    ['before the last good revision', -3000, 'helm rollback shop 2'],
+    ['by that revision', -1995, 'helm rollback shop 2'],
+    ['after it, as by resize', -1000, UNDO],
+  ])('a workload that was made again %s', ([, seconds, command]) => {
+    const madeAgain = (recording) => {
+      installed('Apply', [FIRST, ['superseded', -2000], ['deployed', -1]])(recording);
+      const changedAt = Date.parse(revision(recording, 2).metadata.creationTimestamp);
+      recording.get('deployment/web').metadata.creationTimestamp = new Date(changedAt + seconds * 1000).toISOString();
+    };
+
+    expect(findingOf('image-tag-missing', madeAgain).commands[0]).toBe(command);
+  });
+
   test('without Secrets, undo is offered and nothing counts as unchecked', () => {
     const edit = installed('Apply', [FIRST, ['deployed', -1]]);
     const { snapshot, get } = loadRecorded('release-crashes', { edit, forbid: ['Secret'] });

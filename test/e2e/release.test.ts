@@ -1,8 +1,9 @@
 // Helm releases with a real Helm, and -k with a real kubectl. test/commands/release has the cases in depth.
-import { deployment, image, statefulSet } from '../support/builders.ts';
+import { claim, deployment, image, mounting, statefulSet } from '../support/builders.ts';
 import { test } from '../support/e2e.ts';
 import { HELMS, helmOf } from '../support/helm.ts';
 import { expectReport } from '../support/schema.ts';
+import { until } from '../support/until.ts';
 
 test.for([
   { version: HELMS[0], build: 'npm' },
@@ -31,6 +32,33 @@ test.for([
     'superseded',
     'deployed',
   ]);
+});
+
+test.for(HELMS)('the suggested rollback keeps a claim that Helm %s would delete', async (version, { ns, expect }) => {
+  const upgrade = await helmOf(ns, version);
+  await upgrade(deployment('web'));
+  await ns.rolledOut('deploy/web');
+  const files = [
+    claim('files'),
+    deployment('files', mounting('files', { persistentVolumeClaim: { claimName: 'files' } })),
+  ];
+  await upgrade([deployment('web', { tag: 'absent' }), ...files]);
+  await ns.rolledOut('deploy/files');
+  const { uid } = (await ns.get('pvc/files')).metadata;
+
+  const { fixes } = await until('why to name the image', async () => {
+    const { stdout } = await ns.plugin('binary', ['why', 'deploy/web', '-o', 'json']);
+    return expectReport(stdout).workloads[0].findings.find(({ id }) => id === 'image-not-found');
+  });
+  const commands = fixes.slice(0, 2).map(({ command }) => command);
+  expect(commands.join('\n')).toMatch(/^kubectl annotate persistentvolumeclaim\/files .*\nhelm rollback shop 1 /);
+  for (const command of commands) expect((await ns.paste('binary', command)).code).toBe(0);
+  await ns.rolledOut('deploy/web');
+  await upgrade([deployment('web', { tag: 'v2' }), ...files]);
+  await ns.rolledOut('deploy/files');
+
+  const { metadata } = await ns.get('pvc/files');
+  expect([metadata.uid, metadata.deletionTimestamp]).toEqual([uid, undefined]);
 });
 
 test('-k judges what kubectl builds', async ({ ns, expect }) => {

@@ -8,9 +8,9 @@ import { headlineLines } from '../../render/headline.ts';
 import { wrap } from '../../render/text.ts';
 import { nameOf } from '../../rollout/follow/render.ts';
 import { endedBadly, type Waited } from '../../rollout/follow/result.ts';
-import { asTarget } from '../../rollout/release/record.ts';
 import type { WaitedRelease } from '../../rollout/release/result.ts';
 import type { Origin } from '../../snapshot/source.ts';
+import { asTarget } from '../../workloads/helm.ts';
 import type { WaitReport } from './report.ts';
 
 const MAX_FAILURES_SHOWN = 5;

@@ -1,13 +1,13 @@
 // Fixes for what a Helm release installed.
 import { isRecord } from '../../base/collections.ts';
-import { SECOND } from '../../base/duration.ts';
+import { MINUTE, SECOND } from '../../base/duration.ts';
 import { listOf } from '../../base/words.ts';
 import type { Fix } from '../../causes/finding.ts';
 import type { Intent } from '../../causes/intent.ts';
 import type { RuleContext } from '../../causes/rule.ts';
 import { FORMER_NUMBERS } from '../../kube/annotations.ts';
 import type { AnyObject } from '../../kube/api.ts';
-import { createdAt, latest, timeOf } from '../../kube/objects.ts';
+import { createdAt, latest, namespaceOf, timeOf } from '../../kube/objects.ts';
 import { valueIn } from '../../snapshot/snapshot.ts';
 import {
   existedDuring,
@@ -23,6 +23,9 @@ import type { Revision, Rollout } from '../../workloads/rollout.ts';
 
 /** A controller makes the revision within this time of the write, and both times are cut to whole seconds. */
 const REVISION_DELAY_MS = 2 * SECOND;
+
+/** What is made this soon after a release revision is stored counts as made by it. */
+const HELM_CREATES_WITHIN_MS = MINUTE;
 
 const writesOf = ({ metadata }: AnyObject) =>
   (metadata.managedFields ?? []).filter(
@@ -69,6 +72,15 @@ function wasEditedByHand(workload: AnyObject, changedAt: number): boolean {
   return edit !== undefined && !(isNear(upgrade) && upgrade > edit);
 }
 
+/**
+ * A workload that is younger than one of its revisions was deleted without its pods and made again, as by `resize`.
+ * That is done to change an immutable field, which Helm then fails to change back.
+ */
+function wasMadeAgainAfter({ time = 0 }: ReleaseRevision, { workload, revisions }: Rollout): boolean {
+  const made = createdAt(workload) ?? 0;
+  return made > time + HELM_CREATES_WITHIN_MS && revisions.some(({ object }) => (createdAt(object) ?? made) < made);
+}
+
 /** The last release revision with the template of `good`, if an upgrade took the workload away from that template. */
 function releaseRevisionWith(good: Revision, release: Release, rollout: Rollout): ReleaseRevision | undefined {
   const changedAt = leftAt(good, rollout);
@@ -76,7 +88,8 @@ function releaseRevisionWith(good: Revision, release: Release, rollout: Rollout)
   const upgrade = release.revisions.find(({ time = 0 }) => time <= changedAt);
   if (!upgrade || (upgrade.time ?? 0) <= (createdAt(good.object) ?? 0)) return undefined;
   const before = release.revisions.find((revision) => revision.number < upgrade.number && wasDeployed(revision));
-  return before && existedDuring(rollout.workload, before, release) ? before : undefined;
+  if (!before || !existedDuring(rollout.workload, before, release)) return undefined;
+  return wasMadeAgainAfter(before, rollout) ? undefined : before;
 }
 
 /** Rolls the workload's release back to one of its revisions. */
@@ -92,9 +105,12 @@ export function helmRollbackFix(release: Release, to: ReleaseRevision, workload:
 }
 
 export function releaseRollbackFix(good: Revision, context: RuleContext): Fix | undefined {
+  const { workload } = context.rollout;
+  // `withClaimsKept` needs the claims. Asked for here, they come in the same round trip as the release.
+  if (releaseRefOf(workload)) context.snapshot.list('PersistentVolumeClaim', namespaceOf(workload));
   const release = ownReleaseOf(context);
   const to = release && releaseRevisionWith(good, release, context.rollout);
-  return to && helmRollbackFix(release, to, context.rollout.workload);
+  return to && helmRollbackFix(release, to, workload);
 }
 
 /** `a.b=1` for each value that a patch sets, and `a.b` for each that it removes. A list's item goes by its name. */

@@ -9,6 +9,7 @@ import { containerSpecsOf } from '../../kube/pods.ts';
 import { isRevised } from '../../kube/resources.ts';
 import type { Snapshot } from '../../snapshot/snapshot.ts';
 import type { Change } from '../../workloads/changes.ts';
+import { isKeptByHelm } from '../../workloads/helm.ts';
 import { rolloutOf } from '../../workloads/index.ts';
 import {
   hasRollout,
@@ -52,7 +53,7 @@ export function isDeletedByHelm(object: ReleaseObject, snapshot: Snapshot): bool
   if (live.state === 'absent') return false;
   const isConfig = ['Secret', 'ConfigMap'].includes(object.ref.kind);
   const source = live.state === 'found' && !isConfig ? live.value : object.manifest;
-  return valueAt(source, ['metadata', 'annotations', 'helm.sh/resource-policy']) !== 'keep';
+  return !isKeptByHelm(source);
 }
 
 export interface Revisions {

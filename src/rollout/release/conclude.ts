@@ -5,10 +5,11 @@ import { isProblem, type Verdict } from '../../causes/finding.ts';
 import { failedFinding, pendingFinding } from '../../causes/releases/rules.ts';
 import { contextWithoutWorkload, ownFindings, type SubjectFinding } from '../../diagnose/subjects/subject.ts';
 import { Snapshot, type Unchecked } from '../../snapshot/snapshot.ts';
+import { asTarget } from '../../workloads/helm.ts';
 import { type Ending, endedBadly, isUnfinished, type Waited } from '../follow/result.ts';
 import { withoutReleaseValues } from './helm-error.ts';
 import type { HelmState } from './helm-state.ts';
-import { asTarget, type ReleaseRecord, rolledBackTo } from './record.ts';
+import { type ReleaseRecord, rolledBackTo } from './record.ts';
 import type { WaitedRelease } from './result.ts';
 
 export interface FollowedRelease {

@@ -7,7 +7,7 @@ import type { AnyObject, Ref, Workload } from '../../kube/api.ts';
 import { argumentOf } from '../../kube/objects.ts';
 import { kindOf, WAIT_KINDS } from '../../kube/resources.ts';
 import { type Snapshot, valueIn } from '../../snapshot/snapshot.ts';
-import type { ReleaseRef, ReleaseRevision } from '../../workloads/helm.ts';
+import type { ReleaseRevision } from '../../workloads/helm.ts';
 
 export interface ReleaseObject {
   /** With the release's namespace unless the manifest names one, even for a kind that has none. */
@@ -78,10 +78,6 @@ export function rolledBackTo({ description }: ReleaseRecord): number | undefined
 /** A rollback whose `--wait` fails is described like a failed install. An upgrade's failure begins with `Upgrade`. */
 export const isFailedRollback = ({ number, description }: ReleaseRecord): boolean =>
   number > 1 && /^(?:Rollback|Release) ".*?" failed/.test(description);
-
-/** For a suggested `wait` or `undo`. They take `release/NAME` like an object, although the API has no such kind. */
-export const asTarget = ({ name, namespace }: ReleaseRef): Ref =>
-  ({ kind: 'Release', name, namespace }) as unknown as Ref;
 
 /** Helm writes no object of a revision until its pre-upgrade hooks have succeeded. */
 export const wasNeverApplied = ({ description }: ReleaseRecord): boolean =>

@@ -6,12 +6,13 @@ import type { Workload } from '../../kube/api.ts';
 import { argumentOf, refOf } from '../../kube/objects.ts';
 import type { Check } from '../../plan/guard-result.ts';
 import { refuse, warn } from '../../plan/guards.ts';
+import { asTarget } from '../../workloads/helm.ts';
 import { rolloutOf } from '../../workloads/index.ts';
 import { membersOf } from '../../workloads/stateful-set.ts';
 import { isMemberReady } from '../engine/availability.ts';
 import { canStoreState } from '../state/state.ts';
 import { isOperatorsResource } from './operator-resources.ts';
-import { asTarget, keyOf, objectsByKey } from './record.ts';
+import { keyOf, objectsByKey } from './record.ts';
 import type { Rollback } from './rollback.ts';
 
 const RETENTION = 'persistentVolumeClaimRetentionPolicy';

@@ -6,9 +6,9 @@ import type { Check } from '../../../plan/guard-result.ts';
 import type { Helm } from '../../../terminal/run-helm.ts';
 import type { Stream, Terminal } from '../../../terminal/terminal.ts';
 import type { ReleaseRef } from '../../../workloads/helm.ts';
+import { asTarget } from '../../../workloads/helm.ts';
 import type { Conclusion } from '../../plan.ts';
 import type { ReleasePlan } from '../../release/plan.ts';
-import { asTarget } from '../../release/record.ts';
 import type { Wanted } from '../../rollback/target.ts';
 import type { RolloutFlags } from '../session.ts';
 

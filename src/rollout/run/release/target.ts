@@ -6,10 +6,9 @@ import type { Fix } from '../../../causes/finding.ts';
 import type { LiveCluster } from '../../../cluster/cluster.ts';
 import type { Check } from '../../../plan/guard-result.ts';
 import { refuse, warn } from '../../../plan/guards.ts';
-import { isPendingRevision, type Release, wasDeployed } from '../../../workloads/helm.ts';
+import { asTarget, isPendingRevision, type Release, wasDeployed } from '../../../workloads/helm.ts';
 import { definedChecks } from '../../engine/guards.ts';
 import {
-  asTarget,
   isFailedRollback,
   isOfOtherInstall,
   type ReleaseRecord,
