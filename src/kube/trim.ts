@@ -1,4 +1,5 @@
 // Removes secret values and large unused fields from each object as it arrives.
+import { HELM_RELEASE_NAME, HELM_RELEASE_NAMESPACE, HELM_RESOURCE_POLICY } from './annotations.ts';
 import type { AnyKind, AnyObjectOf } from './api.ts';
 import { AUTOSCALER_STATUS, sizesOnly } from './autoscaler-status.ts';
 import { isCustomKind } from './resources.ts';
@@ -24,6 +25,13 @@ const KEEPS_FIELD_OWNERS: ReadonlySet<AnyKind> = new Set(['StatefulSet', 'Config
 const keysOnly = (values: object | undefined) =>
   values && Object.fromEntries(Object.keys(values).map((key) => [key, '']));
 
+const OF_HELM = [HELM_RELEASE_NAME, HELM_RELEASE_NAMESPACE, HELM_RESOURCE_POLICY];
+
+function helmAnnotationsIn(annotations: object | undefined): object | undefined {
+  const kept = Object.entries(annotations ?? {}).filter(([key]) => OF_HELM.includes(key));
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+}
+
 export function trim<K extends AnyKind>(kind: K, object: unknown): AnyObjectOf[K] {
   const parsed = object as Parsed;
   // The items of a list do not state their kind, and a custom object states it without its group.
@@ -40,8 +48,8 @@ export function trim<K extends AnyKind>(kind: K, object: unknown): AnyObjectOf[K
     const status = kind === 'ConfigMap' && parsed.metadata.name === AUTOSCALER_STATUS ? parsed.data?.status : undefined;
     parsed.data = typeof status === 'string' ? { status: sizesOnly(status) } : keysOnly(parsed.data);
     parsed.binaryData = keysOnly(parsed.binaryData);
-    // `last-applied-configuration` repeats the values.
-    parsed.metadata.annotations = undefined;
+    // Any other may repeat the values, as `last-applied-configuration` does.
+    parsed.metadata.annotations = helmAnnotationsIn(parsed.metadata.annotations);
   }
   if (kind === 'Node' && parsed.status) parsed.status.images = undefined;
   return object as AnyObjectOf[K];

@@ -1,6 +1,7 @@
 // A Helm release's history, from the labels of the Secrets in which Helm stores it. Their contents are never read here.
 
 import { groupBy, valueAt } from '../base/collections.ts';
+import { HELM_RELEASE_NAME, HELM_RELEASE_NAMESPACE, HELM_RESOURCE_POLICY } from '../kube/annotations.ts';
 import type { AnyObject, Ref } from '../kube/api.ts';
 import { createdAt } from '../kube/objects.ts';
 import { found, itemsIn, type Lookup, type Snapshot } from '../snapshot/snapshot.ts';
@@ -33,11 +34,9 @@ export interface Release extends ReleaseRef {
 export const asTarget = ({ name, namespace }: ReleaseRef): Ref =>
   ({ kind: 'Release', name, namespace }) as unknown as Ref;
 
-export const KEEP_POLICY = 'helm.sh/resource-policy';
-
 /** Helm does not delete it when a revision lacks it. `object` is a live one or a manifest. */
 export const isKeptByHelm = (object: unknown): boolean =>
-  valueAt(object, ['metadata', 'annotations', KEEP_POLICY]) === 'keep';
+  valueAt(object, ['metadata', 'annotations', HELM_RESOURCE_POLICY]) === 'keep';
 
 export const wasDeployed = ({ status }: ReleaseRevision): boolean => status === 'deployed' || status === 'superseded';
 
@@ -52,8 +51,8 @@ export function existedDuring(object: AnyObject, revision: ReleaseRevision, { re
 
 /** The release that installed an object. Helm does not mark its hooks in this way. */
 export function releaseRefOf({ metadata }: AnyObject): ReleaseRef | undefined {
-  const name = metadata.annotations?.['meta.helm.sh/release-name'];
-  const namespace = metadata.annotations?.['meta.helm.sh/release-namespace'] ?? metadata.namespace;
+  const name = metadata.annotations?.[HELM_RELEASE_NAME];
+  const namespace = metadata.annotations?.[HELM_RELEASE_NAMESPACE] ?? metadata.namespace;
   return name && namespace ? { name, namespace } : undefined;
 }
 

@@ -37,6 +37,13 @@ describe('the last edit', () => {
   });
 });
 
+test.for(['Secret', 'ConfigMap'])("of a %s's annotations, only Helm's marks are kept", (kind) => {
+  const ofHelm = { 'meta.helm.sh/release-name': 'shop', 'helm.sh/resource-policy': 'keep' };
+  const others = { 'kubectl.kubernetes.io/last-applied-configuration': 'hunter2', 'helm.sh/note': 'hunter2' };
+
+  expect(trim(kind, { metadata: { annotations: { ...ofHelm, ...others } } }).metadata.annotations).toEqual(ofHelm);
+});
+
 test('lists each ConfigMap and Secret of a pod once', () => {
   const spec = {
     initContainers: [{ name: 'init', envFrom: [{ configMapRef: { name: 'flags', optional: true } }] }],

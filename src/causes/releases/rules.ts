@@ -1,6 +1,7 @@
 // A Helm release whose latest revision failed or never ended, and the hooks of that revision.
 
 import { HOUR, MINUTE, SECOND } from '../../base/duration.ts';
+import { HELM_RELEASE_NAME } from '../../kube/annotations.ts';
 import type { Workload } from '../../kube/api.ts';
 import { argumentOf, createdAt, namespaceOf, refOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../snapshot/snapshot.ts';
@@ -28,7 +29,7 @@ export function hookEventsOf({ metadata }: Workload): string | undefined {
 }
 
 const releaseNamedBy = ({ metadata: { labels = {}, annotations = {} } }: Workload): string | undefined =>
-  annotations['meta.helm.sh/release-name'] ?? labels['app.kubernetes.io/instance'] ?? labels.release;
+  annotations[HELM_RELEASE_NAME] ?? labels['app.kubernetes.io/instance'] ?? labels.release;
 
 const mayHaveRunAt = (moment: number, { time }: ReleaseRevision): boolean =>
   time !== undefined && moment >= time - CLOCK_MARGIN_MS && moment < time + HOUR;

@@ -4,6 +4,7 @@ import { UsageError } from '../../base/errors.ts';
 import type { LiveCluster } from '../../cluster/cluster.ts';
 import { releaseManifest } from '../../cluster/helm-release.ts';
 import { parseDocuments } from '../../input/documents.ts';
+import { HELM_RELEASE_NAMESPACE } from '../../kube/annotations.ts';
 import type { StatefulSet } from '../../kube/api.ts';
 import { namespaceOf } from '../../kube/objects.ts';
 import { type ChartPartition, statesPartition } from './plan/manifest-partition.ts';
@@ -15,11 +16,7 @@ export async function chartPartition(
   release: string,
 ): Promise<ChartPartition> {
   const { name, annotations } = set.metadata;
-  const manifest = await releaseManifest(
-    client,
-    annotations?.['meta.helm.sh/release-namespace'] ?? namespaceOf(set),
-    release,
-  );
+  const manifest = await releaseManifest(client, annotations?.[HELM_RELEASE_NAMESPACE] ?? namespaceOf(set), release);
   if (manifest.state === 'unread') return { unread: manifest.reason };
   try {
     const documents = (await parseDocuments(manifest.value, `release ${release}`)) as Partial<StatefulSet>[];

@@ -3,6 +3,7 @@
 import { UsageError } from '../../base/errors.ts';
 import { listOf } from '../../base/words.ts';
 import type { LiveCluster } from '../../cluster/cluster.ts';
+import { HELM_RELEASE_NAME } from '../../kube/annotations.ts';
 import type { Ref, StatefulSet } from '../../kube/api.ts';
 import { refOf } from '../../kube/objects.ts';
 import { parseOneTarget } from '../../kube/target.ts';
@@ -97,6 +98,6 @@ async function manifestOf(
 /** This reads a Secret, so it is asked only where it matters: for a hold that a Helm upgrade is meant to follow. */
 async function chartPartitionOf(cluster: LiveCluster, ref: Ref<'StatefulSet'>): Promise<ChartPartition | undefined> {
   const set = await readWorkload(cluster, ref, (found) => found);
-  const release = set.metadata.annotations?.['meta.helm.sh/release-name'];
+  const release = set.metadata.annotations?.[HELM_RELEASE_NAME];
   return release ? (await import('./chart.ts')).chartPartition(cluster, set, release) : undefined;
 }

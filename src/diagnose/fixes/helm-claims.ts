@@ -1,8 +1,10 @@
 // Keeps a suggested `helm rollback` from deleting claims. The release's manifests are not read, so this goes by the live objects.
+
 import { unique, uniqueBy } from '../../base/collections.ts';
 import { listOf } from '../../base/words.ts';
 import type { Fix } from '../../causes/finding.ts';
 import type { RuleContext } from '../../causes/rule.ts';
+import { HELM_RESOURCE_POLICY } from '../../kube/annotations.ts';
 import type { AnyObject, Claim, StatefulSet } from '../../kube/api.ts';
 import { argumentOf, controllerOf, createdAt, isDeleting, namespaceOf, refOf } from '../../kube/objects.ts';
 import { isCustomKind, kindOf } from '../../kube/resources.ts';
@@ -13,7 +15,6 @@ import {
   existedDuring,
   isKeptByHelm,
   isPendingRevision,
-  KEEP_POLICY,
   type Release,
   type ReleaseRevision,
   releaseOf,
@@ -74,7 +75,7 @@ function keepFix(holder: AnyObject, isFirst: boolean, { to }: Rollback): Fix {
     description: isFirst
       ? `Before a rollback to revision ${to.number}, keep Helm from deleting ${name}, which came later`
       : `Keep ${name} too`,
-    intent: { action: 'annotate', object: refOf(holder), key: KEEP_POLICY, value: 'keep' },
+    intent: { action: 'annotate', object: refOf(holder), key: HELM_RESOURCE_POLICY, value: 'keep' },
     isNextStep: !isFirst,
   };
 }

@@ -47,13 +47,11 @@ function imageChanges(live: Workload | undefined, target: ReleaseObject): Change
   });
 }
 
-/** Helm reads its `keep` policy from the live object. The annotations of a Secret or ConfigMap are never in a Snapshot. */
+/** Helm reads its `keep` policy from the live object. */
 export function isDeletedByHelm(object: ReleaseObject, snapshot: Snapshot): boolean {
   const live = lookUp(object, snapshot);
   if (live.state === 'absent') return false;
-  const isConfig = ['Secret', 'ConfigMap'].includes(object.ref.kind);
-  const source = live.state === 'found' && !isConfig ? live.value : object.manifest;
-  return !isKeptByHelm(source);
+  return !isKeptByHelm(live.state === 'found' ? live.value : object.manifest);
 }
 
 export interface Revisions {

@@ -335,8 +335,10 @@ function withFlux() {
   return shop;
 }
 
-function takenOver(shop) {
-  const { metadata } = shop.store.get('Deployment', 'web');
+const withNewSecret = () => new Shop(chart('v1')).upgrade([...chart('v2'), secret('keys')]).settle();
+
+function takenOver(shop, kind = 'Deployment', name = 'web') {
+  const { metadata } = shop.store.get(kind, name);
   metadata.annotations = { ...metadata.annotations, 'meta.helm.sh/release-name': 'other' };
   return shop;
 }
@@ -379,6 +381,16 @@ async function withCanary() {
   return shop;
 }
 
+test('a Secret that was annotated by hand to be kept is not listed as deleted', async () => {
+  const shop = withNewSecret();
+  const listsSecret = async () => /secret\/keys/.test((await shop.run('undo release/shop --dry-run')).stdout);
+  const before = await listsSecret();
+  const { metadata } = shop.store.get('Secret', 'keys');
+  metadata.annotations = { ...metadata.annotations, 'helm.sh/resource-policy': 'keep' };
+
+  expect([before, await listsSecret()]).toEqual([true, false]);
+});
+
 test('names the claim template that was resized since, and only once', async () => {
   const sized = (storage: string) => {
     const volumeClaimTemplates = [{ metadata: { name: 'data' }, spec: { resources: { requests: { storage } } } }];
@@ -415,6 +427,7 @@ test.for([
   ['manager', withFlux],
   ['manager', () => takenOver(upgraded())],
   ['manager', () => takenOver(new Shop([deployment('api')]).upgrade(chart('v2')).settle())],
+  ['manager', () => takenOver(withNewSecret(), 'Secret', 'keys')],
   ['dry-run', withImmutableField],
   ['helm-version', withObjectUnknownToHelm3],
   ['state', withCanary],

@@ -1,7 +1,8 @@
 // Helm refuses an upgrade that would take over an existing object from outside the release.
+
 import { isHook } from '../../../input/hooks.ts';
+import { HELM_RELEASE_NAME } from '../../../kube/annotations.ts';
 import { valueIn } from '../../../snapshot/snapshot.ts';
-import { HELM_RELEASE_NAME } from './method.ts';
 import type { PlannedApply } from './plan.ts';
 import { annotationsOf, labelsOf } from './written.ts';
 

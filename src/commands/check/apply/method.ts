@@ -1,9 +1,10 @@
 // Which kind of apply an object will get: the one that the flags name, or else the one that it last got.
+
 import { valueAt } from '../../../base/collections.ts';
 import { UsageError } from '../../../base/errors.ts';
 import type { StoredObject } from '../../../cluster/stored-objects.ts';
 import { isFromHelm } from '../../../input/hooks.ts';
-import { LAST_APPLIED } from '../../../kube/annotations.ts';
+import { HELM_RELEASE_NAME, LAST_APPLIED } from '../../../kube/annotations.ts';
 import type { Meta } from '../../../kube/api.ts';
 import { timeOf } from '../../../kube/objects.ts';
 import { annotationsOf } from './written.ts';
@@ -27,7 +28,6 @@ export interface MethodFlags {
 
 export type FieldOwner = NonNullable<Meta['managedFields']>[number];
 
-export const HELM_RELEASE_NAME = 'meta.helm.sh/release-name';
 const CLIENT_SIDE_MANAGER = 'kubectl-client-side-apply';
 
 const KUBECTL_APPLY: ApplyMethod = {

@@ -1,4 +1,5 @@
 // Reads what is stored for each object of the input, and plans its apply.
+
 import { groupBy, uniqueBy } from '../../../base/collections.ts';
 import { mapConcurrently } from '../../../base/concurrency.ts';
 import { UsageError } from '../../../base/errors.ts';
@@ -6,17 +7,11 @@ import type { Client } from '../../../cluster/client.ts';
 import { readStored, type StoredObject } from '../../../cluster/stored-objects.ts';
 import { parseDocuments } from '../../../input/documents.ts';
 import { objectsIn, type RawObject } from '../../../input/objects.ts';
+import { HELM_RELEASE_NAME, HELM_RELEASE_NAMESPACE } from '../../../kube/annotations.ts';
 import { type Lookup, valueIn } from '../../../snapshot/snapshot.ts';
 import type { WriteTarget } from '../../../snapshot/source.ts';
 import { withHelmOwnership } from './helm-ownership.ts';
-import {
-  type ApplyMethod,
-  chooseMethod,
-  DEFAULT_METHOD,
-  HELM_RELEASE_NAME,
-  lastMethodOf,
-  type MethodFlags,
-} from './method.ts';
+import { type ApplyMethod, chooseMethod, DEFAULT_METHOD, lastMethodOf, type MethodFlags } from './method.ts';
 import { type PlannedApply, planApply } from './plan.ts';
 import { annotationsOf, textAt, type WrittenObject } from './written.ts';
 
@@ -48,7 +43,7 @@ function commonMethodOf(methods: readonly ApplyMethod[]): ApplyMethod {
 }
 
 function releaseToMergeWith(stored: StoredObject | undefined, { tool, isServerSide }: ApplyMethod) {
-  const { [HELM_RELEASE_NAME]: name, 'meta.helm.sh/release-namespace': namespace } = annotationsOf(stored);
+  const { [HELM_RELEASE_NAME]: name, [HELM_RELEASE_NAMESPACE]: namespace } = annotationsOf(stored);
   const isValid = [name, namespace].every((part) => /^[a-z\d][a-z\d.-]*$/.test(part ?? ''));
   return tool === 'Helm' && !isServerSide && name && namespace && isValid
     ? { name, namespace, key: `${namespace}/${name}` }

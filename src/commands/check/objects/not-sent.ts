@@ -1,8 +1,9 @@
 // The objects that get no dry run: the real apply would not send them, or the server might store them.
+
 import { memoized, valueAt } from '../../../base/collections.ts';
+import { HELM_RELEASE_NAME } from '../../../kube/annotations.ts';
 import { valueIn } from '../../../snapshot/snapshot.ts';
 import type { Cluster } from '../../../snapshot/source.ts';
-import { HELM_RELEASE_NAME } from '../apply/method.ts';
 import type { PlannedApply } from '../apply/plan.ts';
 import { annotationsOf } from '../apply/written.ts';
 

@@ -4,6 +4,7 @@ import { groupBy, memoized, uniqueBy } from '../../../base/collections.ts';
 import type { RuleContext, RuleFinding } from '../../../causes/rule.ts';
 import { type HelmAction, isHook, isLater, type Stage, stageOf } from '../../../input/hooks.ts';
 import type { Manifests } from '../../../input/manifest-objects.ts';
+import { HELM_RELEASE_NAME } from '../../../kube/annotations.ts';
 import type { AnyObject, Kind, PodSpec, Workload } from '../../../kube/api.ts';
 import { configUsesOf } from '../../../kube/config-uses.ts';
 import { keyOfRef, namespaceOf, refOf } from '../../../kube/objects.ts';
@@ -30,7 +31,7 @@ const objectsByName = memoized(({ objects }: Manifests) => groupBy(objects, (obj
 
 /** Undefined if the workloads are there and Helm does not own them: Argo CD runs the hooks of both actions. */
 function helmActionOf(lookups: readonly Lookup<AnyObject>[]): HelmAction | undefined {
-  if (lookups.some((lookup) => valueIn(lookup)?.metadata.annotations?.['meta.helm.sh/release-name'])) return 'upgrade';
+  if (lookups.some((lookup) => valueIn(lookup)?.metadata.annotations?.[HELM_RELEASE_NAME])) return 'upgrade';
   return lookups.length > 0 && lookups.every(({ state }) => state === 'absent') ? 'install' : undefined;
 }
 
