@@ -122,6 +122,10 @@ describe('under Helm', () => {
     });
     const ofSet = ownedBy('apps/v1', 'StatefulSet', 'db');
     const CNPG = 'postgresql.cnpg.io/v1';
+    const cluster = (seconds: number, claimSeconds: number) => [
+      [CNPG, 'Cluster', 'pg', seconds, { metadata: { annotations: OF_SHOP } }],
+      claim('pg-1', claimSeconds, { ...ownedBy(CNPG, 'Cluster', 'pg'), annotations: OF_SHOP }),
+    ];
 
     test.for([
       ['the upgrade added one', [claim('a', SINCE, { annotations: OF_SHOP })], ['persistentvolumeclaim/a']],
@@ -137,12 +141,15 @@ describe('under Helm', () => {
       ],
       [
         "it added an operator's resource, which passes its annotations on",
-        [
-          [CNPG, 'Cluster', 'pg', SINCE, { metadata: { annotations: OF_SHOP } }],
-          claim('pg-1', SINCE, { ...ownedBy(CNPG, 'Cluster', 'pg'), annotations: OF_SHOP }),
-        ],
+        cluster(SINCE, SINCE),
         ['cluster.postgresql.cnpg.io/pg'],
       ],
+      [
+        'it added such a set over an older claim',
+        [set(SINCE, { whenDeleted: 'Delete' }), claim('data-db-0', BEFORE, ofSet)],
+        ['statefulset/db'],
+      ],
+      ["an operator's resource has not grown", cluster(BEFORE, BEFORE), []],
       ['the earlier revision had it', [claim('a', BEFORE, { annotations: OF_SHOP })], []],
       ['it is kept', [claim('a', SINCE, { annotations: { ...OF_SHOP, 'helm.sh/resource-policy': 'keep' } })], []],
       ['it was never bound', [claim('a', SINCE, { annotations: OF_SHOP }, {})], []],
@@ -158,23 +165,29 @@ describe('under Helm', () => {
 
     const grown = [set(BEFORE, { whenScaled: 'Delete' }), claim('data-db-1', SINCE, {})];
 
-    test('a set that would lose claims with its pods is left to undo, which checks', () => {
-      expect(adviceWith(grown).commands[0]).toBe('kubectl workload undo release/shop --to-revision=1');
+    test.for([
+      ['a set that loses claims with its pods', grown],
+      ["an operator's resource", cluster(BEFORE, SINCE)],
+    ])('%s has grown, so the rollback is left to undo, which checks', ([, objects]) => {
+      expect(adviceWith(objects).commands[0]).toBe('kubectl workload undo release/shop --to-revision=1');
     });
 
     test('undo refuses a pending release, so that fix has no command', () => {
       const { commands, text } = adviceWith(grown, { status: 'pending-upgrade' });
 
       expect(commands[0]).toBe(UNDO);
-      expect(text).toContain('unless that scales down statefulset/db, which would delete claims');
+      expect(text).toContain('unless that scales down statefulset/db and so deletes claims');
     });
 
-    test('where claims cannot be read, the fix says what to check', () => {
-      const { commands, text } = adviceWith([], { forbid: ['PersistentVolumeClaim'] });
+    test.for(['PersistentVolumeClaim', 'Cluster.postgresql.cnpg.io'])(
+      'without %s, the fix says what to check',
+      (kind) => {
+        const { commands, text } = adviceWith(cluster(SINCE, SINCE), { forbid: [kind] });
 
-      expect(commands[0]).toBe(ROLLBACK);
-      expect(text).toContain('Check first that no later revision added a claim');
-    });
+        expect(commands[0]).toBe(ROLLBACK);
+        expect(text).toContain('Check first that no later revision added a claim');
+      },
+    );
   });
 
   test.for([

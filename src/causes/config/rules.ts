@@ -40,7 +40,7 @@ function helmRollbackFix({ manager, time, kind }: ConfigChange, { rollout, snaps
   return [{ description, intent: upgrade.rollback }];
 }
 
-function byHandFix({ kind, namespace, name }: ConfigChange, isAlternative: boolean): Fix {
+export function byHandFix({ kind, namespace, name }: ConfigChange, isAlternative = false): Fix {
   return {
     description: `${isAlternative ? 'Or put' : 'Put'} the earlier values back in ${kind} ${name}, from its source: the cluster keeps no copy. Then delete any pod that still fails. To see what it has now`,
     // `describe` shows a ConfigMap's values, and only the sizes of a Secret's.

@@ -1,13 +1,13 @@
 // Keeps a suggested `helm rollback` from deleting claims. The release's manifests are not read, so this goes by the live objects.
 
-import { unique, uniqueBy } from '../../base/collections.ts';
+import { unique } from '../../base/collections.ts';
 import { listOf } from '../../base/words.ts';
 import type { Fix } from '../../causes/finding.ts';
 import type { RuleContext } from '../../causes/rule.ts';
 import { HELM_RESOURCE_POLICY } from '../../kube/annotations.ts';
 import type { AnyObject, Claim, StatefulSet } from '../../kube/api.ts';
 import { argumentOf, controllerOf, createdAt, isDeleting, namespaceOf, refOf } from '../../kube/objects.ts';
-import { isCustomKind, kindOf } from '../../kube/resources.ts';
+import { isCustom, isCustomKind, kindOf } from '../../kube/resources.ts';
 import { itemsIn, type Snapshot, valueIn } from '../../snapshot/snapshot.ts';
 import { MOST_OWNER_LEVELS } from '../../workloads/custom/descendants.ts';
 import {
@@ -32,23 +32,33 @@ function isOf(release: Release, object: AnyObject): boolean {
   return ref?.name === release.name && ref.namespace === release.namespace;
 }
 
-/** The claim, then the StatefulSet or the operator's resources that take it with them when they are deleted. */
-function withOwners(object: AnyObject, snapshot: Snapshot, levels = MOST_OWNER_LEVELS): AnyObject[] {
+/** The claim, then the StatefulSet or the operator's resources that take it with them. Undefined if one cannot be read. */
+function withOwners(object: AnyObject, snapshot: Snapshot, levels = MOST_OWNER_LEVELS): AnyObject[] | undefined {
   const reference = controllerOf(object) ?? object.metadata.ownerReferences?.[0];
   const kind = reference && kindOf(reference);
   if (!reference || levels === 0 || !(kind === 'StatefulSet' || isCustomKind(kind))) return [object];
-  const owner = valueIn(snapshot.get(kind, namespaceOf(object), reference.name));
-  return [object, ...(owner?.metadata.uid === reference.uid ? withOwners(owner, snapshot, levels - 1) : [])];
+  const lookup = snapshot.get(kind, namespaceOf(object), reference.name);
+  if (lookup.state === 'unread') return undefined;
+  const owner = valueIn(lookup);
+  const above = owner?.metadata.uid === reference.uid ? withOwners(owner, snapshot, levels - 1) : [];
+  return above && [object, ...above];
 }
 
-/** The objects that later revisions added, and whose deletion would delete one of the claims. */
-function addedHolders(claims: readonly Claim[], { release, to, snapshot }: Rollback): AnyObject[] {
-  const holders = claims
-    .filter((claim) => !existedDuring(claim, to, release))
+/** A claim's holder is the object of the release that it is, or that owns it. */
+function holdersOf(claims: readonly Claim[], { release, to, snapshot }: Rollback) {
+  const isNew = (object: AnyObject) => !existedDuring(object, to, release);
+  const [added, grown] = [new Set<AnyObject>(), new Set<AnyObject>()];
+  let hasUnreadOwner = false;
+  for (const claim of claims) {
+    const chain = withOwners(claim, snapshot);
+    hasUnreadOwner ||= !chain && isNew(claim);
     // An operator may copy the release's annotations to what it makes, so the highest owner counts.
-    .flatMap((claim) => withOwners(claim, snapshot).findLast((object) => isOf(release, object)) ?? [])
-    .filter((holder) => !existedDuring(holder, to, release) && !isKeptByHelm(holder));
-  return uniqueBy(holders, ({ metadata }) => metadata.uid);
+    const holder = chain?.findLast((object) => isOf(release, object));
+    if (!holder) continue;
+    if (isNew(holder)) added.add(holder);
+    else if (isCustom(holder) && isNew(claim)) grown.add(holder);
+  }
+  return { added: [...added], grown: [...grown], hasUnreadOwner };
 }
 
 /** Sets that delete the claims of the pods that they lose, and may have had fewer in that revision. */
@@ -76,22 +86,30 @@ function keepFix(holder: AnyObject, isFirst: boolean, { to }: Rollback): Fix {
       ? `Before a rollback to revision ${to.number}, keep Helm from deleting ${name}, which came later`
       : `Keep ${name} too`,
     intent: { action: 'annotate', object: refOf(holder), key: HELM_RESOURCE_POLICY, value: 'keep' },
-    isNextStep: !isFirst,
   };
 }
 
 /** `undo` reads both revisions, and refuses a rollback that deletes claims. It does not act on a pending release. */
-function checkedFix({ description }: Fix, sets: readonly StatefulSet[], { release, to }: Rollback): Fix {
-  const names = listOf(sets.map((set) => argumentOf(refOf(set))));
-  const unless = `${description}, unless that scales down ${names}, which would delete claims`;
+function checked(
+  { description }: Fix,
+  steps: readonly Fix[],
+  mayShrink: readonly AnyObject[],
+  { release, to }: Rollback,
+): Fix[] {
+  const names = listOf(mayShrink.map((object) => argumentOf(refOf(object))));
+  const unless = `${description}, unless that scales down ${names} and so deletes claims`;
   if (isPendingRevision(release.latest)) {
-    return { description: `${unless}. Compare the replicas in helm get manifest, then run helm rollback` };
+    return [{ description: `${unless}. Compare the sizes in helm get manifest, then run helm rollback` }, ...steps];
   }
-  return {
-    description: `${unless}. This checks first`,
-    intent: { action: 'undo', object: asTarget(release), toRevision: to.number },
-  };
+  // It also replaces the stuck pods, which is what the steps are for.
+  const intent = { action: 'undo', object: asTarget(release), toRevision: to.number } as const;
+  return [{ description: `${unless}. This checks first`, intent }];
 }
+
+const withWarning = (fix: Fix): Fix => ({
+  ...fix,
+  description: `${fix.description}. Check first that no later revision added a claim, which it would delete`,
+});
 
 /** `group` is a fix with its steps. Any but a Helm rollback is returned as it is. */
 export function withClaimsKept(group: readonly Fix[], { rollout, snapshot }: RuleContext): readonly Fix[] {
@@ -102,17 +120,19 @@ export function withClaimsKept(group: readonly Fix[], { rollout, snapshot }: Rul
   const to = release?.revisions.find(({ number }) => number === revision);
   const namespaces = unique([ref.namespace, rollout.workload.metadata.namespace ?? ref.namespace]);
   const listings = namespaces.map((namespace) => snapshot.list('PersistentVolumeClaim', namespace));
-  if (!release || !to || listings.some(({ state }) => state === 'unread')) {
-    const check = 'Check first that no later revision added a claim, which it would delete';
-    return [{ ...fix, description: `${fix.description}. ${check}` }, ...steps];
-  }
+  if (!release || !to || listings.some(({ state }) => state === 'unread')) return [withWarning(fix), ...steps];
 
   const rollback = { release, to, snapshot };
   // A claim that was never bound holds no data.
   const claims = listings.flatMap(itemsIn).filter((claim) => claim.spec?.volumeName && !isDeleting(claim));
-  const keeps = addedHolders(claims, rollback).map((holder, index) => keepFix(holder, index === 0, rollback));
-  const sets = setsThatMayShrink(claims, rollback);
-  // `undo` also replaces the stuck pods, which is what the further steps are for.
-  const [first = fix, ...rest] = sets.length > 0 ? [checkedFix(fix, sets, rollback)] : group;
-  return [...keeps, keeps.length > 0 ? { ...first, isNextStep: true } : first, ...rest];
+  const { added, grown, hasUnreadOwner } = holdersOf(claims, rollback);
+  const mayShrink = [...grown, ...setsThatMayShrink(claims, rollback)];
+  const keeps = added.filter((holder) => !isKeptByHelm(holder));
+  const goBack =
+    mayShrink.length > 0
+      ? checked(fix, steps, mayShrink, rollback)
+      : [hasUnreadOwner ? withWarning(fix) : fix, ...steps];
+  return [...keeps.map((holder, index) => keepFix(holder, index === 0, rollback)), ...goBack].map((step, index) =>
+    index === 0 ? step : { ...step, isNextStep: true },
+  );
 }

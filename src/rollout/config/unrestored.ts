@@ -10,7 +10,7 @@ import {
   startedBefore,
   type UnrestoredChange,
 } from '../../causes/config/changes.ts';
-import { restoreFixes } from '../../causes/config/rules.ts';
+import { byHandFix, restoreFixes } from '../../causes/config/rules.ts';
 import type { RuleContext } from '../../causes/rule.ts';
 import { readWorkload } from '../../commands/common/find.ts';
 import { judgeWorkload } from '../../diagnose/diagnose.ts';
@@ -53,9 +53,14 @@ export function withUnrestoredConfig(plan: RolloutPlan, template: PodTemplate, s
   const snapshot = shared.fork();
   const context = { snapshot, rollout: rolloutOf(plan.workload, snapshot) };
   const unrestored = unrestoredChangesOf(template, context);
-  const warnings = unrestored.map(({ change, blame, fixes }) => {
+  const warnings = unrestored.map(({ change, blame }) => {
     const effect = blame === 'cause' ? ', and the pods that started since then fail' : '';
-    return warn('config', `${describeChange(change, context)}${effect}. This does not restore it`, fixes[0]);
+    // A warning has room for one fix, and a Helm rollback may need steps before it.
+    return warn(
+      'config',
+      `${describeChange(change, context)}${effect}. This does not restore it`,
+      blame && byHandFix(change),
+    );
   });
   const note = `Only the pod template goes back, and not ${listOf(names)}.`;
   return { ...plan, unrestored, checks: [...plan.checks, ...warnings], notes: [...(plan.notes ?? []), note] };

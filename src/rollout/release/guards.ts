@@ -47,9 +47,11 @@ function workloadsAreReadable({ from, to, snapshot }: Rollback): Check | undefin
 }
 
 /** As after `keep` or `--take-ownership`. Unlike an upgrade, a rollback does not look at who owns an object. */
-function noOtherReleaseOwnsIt({ release, changes, workloads, snapshot }: Rollback): Check | undefined {
-  const changed = changes.flatMap(({ ref }) => valueIn(snapshot.get(ref.kind, ref.namespace, ref.name)) ?? []);
-  for (const object of [...changed, ...workloads]) {
+function noOtherReleaseOwnsIt({ release, changes, to, workloads, snapshot }: Rollback): Check | undefined {
+  const written = [...changes, ...to.objects].flatMap(
+    ({ ref }) => valueIn(snapshot.get(ref.kind, ref.namespace, ref.name)) ?? [],
+  );
+  for (const object of [...written, ...workloads]) {
     const owner = releaseRefOf(object);
     if (!owner || (owner.name === release.name && owner.namespace === release.namespace)) continue;
     const summary = `${argumentOf(refOf(object))} now belongs to release ${owner.name} in ${owner.namespace}, and Helm may overwrite or delete it`;

@@ -16,6 +16,10 @@ import type { Rollback } from './rollback.ts';
 /** Such as `size`, `numberOfInstances`, `shardsCount` and `replicasPerShard`. No schema says which field is the count. */
 const AMOUNT = /(?:replicas?|instances|members|nodes|shards?|servers|brokers|partitions|count|size|storage)$/i;
 
+/** A container's fields, and a program's own settings. Lowering one deletes nothing. */
+const TUNING =
+  /\.(?:containers|initContainers)\[|\.config\.|ephemeral-storage$|_(?:batch|buffer|cache|pool|queue|wal)_size$/;
+
 /** These keep their data elsewhere. */
 const STATELESS =
   /^(?:Kafka(?:Connect|MirrorMaker2)\.kafka\.strimzi\.io|Service\.serving\.knative\.dev|Canary\.flagger\.app)$/;
@@ -49,13 +53,11 @@ function loweredPaths(now: unknown, stated: unknown, after: unknown, path: strin
     );
   }
   if (isRecord(now)) {
-    // A pod template says nothing of how many pods there are.
-    if (Array.isArray(now.containers)) return [];
     return Object.entries(now).flatMap(([key, value]) =>
       loweredPaths(value, valueAt(before, [key]), valueAt(after, [key]), `${path}.${key}`),
     );
   }
-  return AMOUNT.test(path) && (amountOf(now) ?? 0) > (amountOf(after) ?? 0) ? [path] : [];
+  return AMOUNT.test(path) && !TUNING.test(path) && (amountOf(now) ?? 0) > (amountOf(after) ?? 0) ? [path] : [];
 }
 
 export function operatorResourceChecks({ applied, to, snapshot }: Rollback): Check[] {

@@ -18,6 +18,7 @@ import { drive } from './drive.ts';
 import { planAndWriteRollback } from './first-rollback-write.ts';
 import { followRollouts } from './follow.ts';
 import { asOvertaken } from './lost-reply.ts';
+import { withAdvice } from './next-lines.ts';
 import { interruptedOrTimedOut, type RolloutFlags, type Session, sessionOf } from './session.ts';
 
 const MAX_ATTEMPTS = 10;
@@ -80,7 +81,8 @@ export async function undoFailed(
     planStream: terminal.err,
     soakMs: limits.soak,
   };
-  return conclusionOverConfig(session, await undoRollout(session, { wanted: 'last-good', only: failed }));
+  const run = await undoRollout(session, { wanted: 'last-good', only: failed });
+  return (await withAdvice({ ...run, conclusion: await conclusionOverConfig(session, run) }, session)).conclusion;
 }
 
 /** Removes this plugin's `managedFields` entries. It retries, as a status write reorders them and so fails the patch's tests. */

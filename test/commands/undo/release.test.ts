@@ -272,6 +272,8 @@ describe("an operator's resource", () => {
     ],
     ['spec.numberOfInstances', { numberOfInstances: 2 }, { numberOfInstances: 2 }, { numberOfInstances: 3 }],
     ['spec.layout.shardsCount', { layout: {} }, { layout: { shardsCount: 2 } }],
+    ['spec.shards', { shards: 1, containers: [] }, { shards: 3, containers: [] }],
+    ['spec.parameters.size', { parameters: { size: 1 } }, { parameters: { size: 3 } }],
     ['spec.shard.size', {}, { shard: {} }, { shard: { size: 3 } }],
     ['spec.volume.size', { volume: { size: '900Mi' } }, { volume: { size: '1Gi' } }],
     ['spec.nodeSets[0].count', sets(['cold', 3], ['hot', 1]), sets(['hot', 3], ['cold', 1])],
@@ -286,6 +288,9 @@ describe("an operator's resource", () => {
   test.for([
     [{ size: 3 }, { size: 1 }, undefined, ['warning']],
     [{ size: 1 }, { size: 3 }, { size: 1 }, ['warning']],
+    [{ config: { 'num.partitions': 1 } }, { config: { 'num.partitions': 3 } }, undefined, ['warning']],
+    [{ parameters: { default_pool_size: '9' } }, { parameters: { default_pool_size: '20' } }, undefined, ['warning']],
+    [{ limits: {} }, { limits: { 'ephemeral-storage': '1Gi' } }, undefined, ['warning']],
     [{ version: 15 }, { version: 16 }, undefined, ['warning']],
     [sets(['a', 1], ['b', 3]), sets(['b', 3], ['a', 1]), undefined, ['warning']],
     [{ version: 16 }, { version: 16 }, { version: 16, size: 3 }, []],
@@ -336,6 +341,9 @@ function withFlux() {
 }
 
 const withNewSecret = () => new Shop(chart('v1')).upgrade([...chart('v2'), secret('keys')]).settle();
+
+const withUnchangedSecret = () =>
+  new Shop([...chart('v1'), secret('keys')]).upgrade([...chart('v2'), secret('keys')]).settle();
 
 function takenOver(shop, kind = 'Deployment', name = 'web') {
   const { metadata } = shop.store.get(kind, name);
@@ -428,6 +436,7 @@ test.for([
   ['manager', () => takenOver(upgraded())],
   ['manager', () => takenOver(new Shop([deployment('api')]).upgrade(chart('v2')).settle())],
   ['manager', () => takenOver(withNewSecret(), 'Secret', 'keys')],
+  ['manager', () => takenOver(withUnchangedSecret(), 'Secret', 'keys')],
   ['dry-run', withImmutableField],
   ['helm-version', withObjectUnknownToHelm3],
   ['state', withCanary],
