@@ -2,8 +2,9 @@
 import { describe, expect, test } from 'vitest';
 import { advanceClock, timestamp } from '../../fake-cluster/clock.ts';
 import { abort, Database, hold, retag, start } from '../../fake-cluster/database.ts';
+import { Shop } from '../../fake-cluster/shop.ts';
 import { Web } from '../../fake-cluster/web.ts';
-import { configMap, secret, statefulSet } from '../../support/builders.ts';
+import { claim, configMap, deployment, secret, statefulSet } from '../../support/builders.ts';
 
 const container = { envFrom: [{ configMapRef: { name: 'app' } }, { secretRef: { name: 'login' } }] };
 const undo = 'undo deploy/web --yes -o json';
@@ -68,6 +69,31 @@ describe('undo', () => {
       expect.stringContaining('not ConfigMap app and Secret login'),
     ]);
     expect(stdout).not.toContain('warning');
+  });
+});
+
+describe('after a Helm upgrade that broke the ConfigMap and added a claim', () => {
+  function editedByHand(tag: string, change) {
+    const web = deployment('web', { container });
+    const shop = withConfig(new Shop([web])).begin([web, claim('files', { volumeName: 'disk' })]);
+    editConfig(shop).store.get('ConfigMap', 'app').metadata.managedFields[0].manager = 'helm';
+    shop.apply().end().kubelet.unreadyTags.add(tag);
+    shop.editSpec('Deployment', 'web', change);
+    shop.store.get('Deployment', 'web').metadata.managedFields.push({ manager: 'kubectl-edit', time: timestamp() });
+    shop.settle();
+    advanceClock(300_000);
+    return shop.settle();
+  }
+
+  test('undo suggests a rollback that keeps the claim, and no other', async () => {
+    const { json } = await editedByHand('v1', restart).run(undo);
+    expect(JSON.stringify(json.next)).toMatch(/annotate persistentvolumeclaim\/files.*helm rollback shop 1/);
+    expect(JSON.stringify(json.plan.checks)).not.toContain('helm rollback shop');
+  });
+
+  test('wait --undo-on-failure, which cannot tell what broke it, says to check for claims', async () => {
+    const { stdout } = await editedByHand('v2', retag('v2')).run('wait deploy/web --undo-on-failure');
+    expect(stdout.split('Next').at(-1).replace(/\s+/g, ' ')).toMatch(/added a claim.*helm rollback shop 1/);
   });
 });
 
