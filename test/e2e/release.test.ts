@@ -44,7 +44,7 @@ test.for(HELMS)('the suggested rollback keeps a claim that Helm %s would delete'
   ];
   await upgrade([deployment('web', { tag: 'absent' }), ...files]);
   await ns.rolledOut('deploy/files');
-  const { uid } = (await ns.get('pvc/files')).metadata;
+  const { uid } = (await ns.get('persistentvolumeclaim/files')).metadata;
 
   const { fixes } = await until('why to name the image', async () => {
     const { stdout } = await ns.plugin('binary', ['why', 'deploy/web', '-o', 'json']);
@@ -57,7 +57,7 @@ test.for(HELMS)('the suggested rollback keeps a claim that Helm %s would delete'
   await upgrade([deployment('web', { tag: 'v2' }), ...files]);
   await ns.rolledOut('deploy/files');
 
-  const { metadata } = await ns.get('pvc/files');
+  const { metadata } = await ns.get('persistentvolumeclaim/files');
   expect([metadata.uid, metadata.deletionTimestamp]).toEqual([uid, undefined]);
 });
 
