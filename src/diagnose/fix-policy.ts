@@ -50,6 +50,7 @@ export function advised(
   const context = { rollout, snapshot: snapshot.fork() };
   const decided = fixes.flatMap((fix) => decide(fix, failing, context));
   const groups = uniqueBy(grouped(decided), (group) => JSON.stringify(group));
+  // This comes last, as it may give an `undo` of a release, which the other steps would take for an object.
   return grouped(withSyncPaused(groups, context)).flatMap((group) => withClaimsKept(group, context));
 }
 

@@ -56,6 +56,11 @@ export function releaseRefOf({ metadata }: AnyObject): ReleaseRef | undefined {
   return name && namespace ? { name, namespace } : undefined;
 }
 
+export function belongsTo(object: AnyObject, { name, namespace }: ReleaseRef): boolean {
+  const own = releaseRefOf(object);
+  return own?.name === name && own.namespace === namespace;
+}
+
 /** The same text for all objects of one release. */
 export function releaseKeyOf(object: AnyObject): string | undefined {
   const ref = releaseRefOf(object);

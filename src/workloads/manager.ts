@@ -2,7 +2,7 @@
 import type { AnyObject, Ref } from '../kube/api.ts';
 import { controllerOf } from '../kube/objects.ts';
 import { kindOf, workloadKindOf } from '../kube/resources.ts';
-import { releaseRefOf } from './helm.ts';
+import { type ReleaseRef, releaseRefOf } from './helm.ts';
 
 export interface Manager {
   readonly tool: 'operator' | 'Argo CD' | 'Flux' | 'Helm';
@@ -73,3 +73,7 @@ export const managerOf = (object: AnyObject): Manager | undefined =>
   fluxOf(object, 'Kustomization', 'kustomize.toolkit.fluxcd.io') ??
   fluxOf(object, 'HelmRelease', 'helm.toolkit.fluxcd.io') ??
   helmOf(object);
+
+/** The object's release, unless Flux, Argo CD or an operator is in charge of it. */
+export const ownReleaseRefOf = (object: AnyObject): ReleaseRef | undefined =>
+  managerOf(object)?.tool === 'Helm' ? releaseRefOf(object) : undefined;

@@ -145,7 +145,7 @@ describe('under Helm', () => {
         ['cluster.postgresql.cnpg.io/pg'],
       ],
       [
-        'it added such a set over an older claim',
+        'it added a set that deletes an older claim',
         [set(SINCE, { whenDeleted: 'Delete' }), claim('data-db-0', BEFORE, ofSet)],
         ['statefulset/db'],
       ],

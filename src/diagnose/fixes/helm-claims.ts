@@ -12,24 +12,19 @@ import { itemsIn, type Snapshot, valueIn } from '../../snapshot/snapshot.ts';
 import { MOST_OWNER_LEVELS } from '../../workloads/custom/descendants.ts';
 import {
   asTarget,
+  belongsTo,
   existedDuring,
   isKeptByHelm,
   isPendingRevision,
   type Release,
   type ReleaseRevision,
   releaseOf,
-  releaseRefOf,
 } from '../../workloads/helm.ts';
 
-interface Rollback {
+interface SuggestedRollback {
   readonly release: Release;
   readonly to: ReleaseRevision;
   readonly snapshot: Snapshot;
-}
-
-function isOf(release: Release, object: AnyObject): boolean {
-  const ref = releaseRefOf(object);
-  return ref?.name === release.name && ref.namespace === release.namespace;
 }
 
 /** The claim, then the StatefulSet or the operator's resources that take it with them. Undefined if one cannot be read. */
@@ -45,7 +40,7 @@ function withOwners(object: AnyObject, snapshot: Snapshot, levels = MOST_OWNER_L
 }
 
 /** A claim's holder is the object of the release that it is, or that owns it. */
-function holdersOf(claims: readonly Claim[], { release, to, snapshot }: Rollback) {
+function holdersOf(claims: readonly Claim[], { release, to, snapshot }: SuggestedRollback) {
   const isNew = (object: AnyObject) => !existedDuring(object, to, release);
   const [added, grown] = [new Set<AnyObject>(), new Set<AnyObject>()];
   let hasUnreadOwner = false;
@@ -53,7 +48,7 @@ function holdersOf(claims: readonly Claim[], { release, to, snapshot }: Rollback
     const chain = withOwners(claim, snapshot);
     hasUnreadOwner ||= !chain && isNew(claim);
     // An operator may copy the release's annotations to what it makes, so the highest owner counts.
-    const holder = chain?.findLast((object) => isOf(release, object));
+    const holder = chain?.findLast((object) => belongsTo(object, release));
     if (!holder) continue;
     if (isNew(holder)) added.add(holder);
     else if (isCustom(holder) && isNew(claim)) grown.add(holder);
@@ -62,14 +57,14 @@ function holdersOf(claims: readonly Claim[], { release, to, snapshot }: Rollback
 }
 
 /** Sets that delete the claims of the pods that they lose, and may have had fewer in that revision. */
-function setsThatMayShrink(claims: readonly Claim[], { release, to, snapshot }: Rollback): StatefulSet[] {
+function setsThatMayShrink(claims: readonly Claim[], { release, to, snapshot }: SuggestedRollback): StatefulSet[] {
   const recent = claims.filter(
     (claim) => /-\d+$/.test(claim.metadata.name) && (createdAt(claim) ?? 0) >= (to.time ?? 0),
   );
   const withoutOrdinal = new Set(recent.map(({ metadata }) => metadata.name.replace(/-\d+$/, '')));
   return unique(recent.map(namespaceOf))
     .flatMap((namespace) => itemsIn(snapshot.list('StatefulSet', namespace)))
-    .filter((set) => isOf(release, set) && existedDuring(set, to, release))
+    .filter((set) => belongsTo(set, release) && existedDuring(set, to, release))
     .filter(
       ({ metadata, spec }) =>
         spec.persistentVolumeClaimRetentionPolicy?.whenScaled === 'Delete' &&
@@ -79,7 +74,7 @@ function setsThatMayShrink(claims: readonly Claim[], { release, to, snapshot }: 
     );
 }
 
-function keepFix(holder: AnyObject, isFirst: boolean, { to }: Rollback): Fix {
+function keepFix(holder: AnyObject, isFirst: boolean, { to }: SuggestedRollback): Fix {
   const name = `${argumentOf(refOf(holder))}${holder.kind === 'PersistentVolumeClaim' ? '' : ' and its claims'}`;
   return {
     description: isFirst
@@ -90,11 +85,11 @@ function keepFix(holder: AnyObject, isFirst: boolean, { to }: Rollback): Fix {
 }
 
 /** `undo` reads both revisions, and refuses a rollback that deletes claims. It does not act on a pending release. */
-function checked(
+function rollbackUnlessShrinking(
   { description }: Fix,
   steps: readonly Fix[],
   mayShrink: readonly AnyObject[],
-  { release, to }: Rollback,
+  { release, to }: SuggestedRollback,
 ): Fix[] {
   const names = listOf(mayShrink.map((object) => argumentOf(refOf(object))));
   const unless = `${description}, unless that scales down ${names} and so deletes claims`;
@@ -106,7 +101,7 @@ function checked(
   return [{ description: `${unless}. This checks first`, intent }];
 }
 
-const withWarning = (fix: Fix): Fix => ({
+const withAdviceToCheck = (fix: Fix): Fix => ({
   ...fix,
   description: `${fix.description}. Check first that no later revision added a claim, which it would delete`,
 });
@@ -120,7 +115,7 @@ export function withClaimsKept(group: readonly Fix[], { rollout, snapshot }: Rul
   const to = release?.revisions.find(({ number }) => number === revision);
   const namespaces = unique([ref.namespace, rollout.workload.metadata.namespace ?? ref.namespace]);
   const listings = namespaces.map((namespace) => snapshot.list('PersistentVolumeClaim', namespace));
-  if (!release || !to || listings.some(({ state }) => state === 'unread')) return [withWarning(fix), ...steps];
+  if (!release || !to || listings.some(({ state }) => state === 'unread')) return [withAdviceToCheck(fix), ...steps];
 
   const rollback = { release, to, snapshot };
   // A claim that was never bound holds no data.
@@ -130,8 +125,8 @@ export function withClaimsKept(group: readonly Fix[], { rollout, snapshot }: Rul
   const keeps = added.filter((holder) => !isKeptByHelm(holder));
   const goBack =
     mayShrink.length > 0
-      ? checked(fix, steps, mayShrink, rollback)
-      : [hasUnreadOwner ? withWarning(fix) : fix, ...steps];
+      ? rollbackUnlessShrinking(fix, steps, mayShrink, rollback)
+      : [hasUnreadOwner ? withAdviceToCheck(fix) : fix, ...steps];
   return [...keeps.map((holder, index) => keepFix(holder, index === 0, rollback)), ...goBack].map((step, index) =>
     index === 0 ? step : { ...step, isNextStep: true },
   );

@@ -15,10 +15,9 @@ import {
   type Release,
   type ReleaseRevision,
   releaseOf,
-  releaseRefOf,
   wasDeployed,
 } from '../../workloads/helm.ts';
-import { type Manager, managerOf } from '../../workloads/manager.ts';
+import { type Manager, ownReleaseRefOf } from '../../workloads/manager.ts';
 import type { Revision, Rollout } from '../../workloads/rollout.ts';
 
 /** A controller makes the revision within this time of the write, and both times are cut to whole seconds. */
@@ -46,7 +45,7 @@ const mayBeAppliedOnServer = (object: AnyObject): boolean =>
 
 /** The workload's release, unless Flux or Argo CD runs Helm for it. */
 export function ownReleaseOf({ rollout: { workload }, snapshot }: RuleContext): Release | undefined {
-  const ref = managerOf(workload)?.tool === 'Helm' ? releaseRefOf(workload) : undefined;
+  const ref = ownReleaseRefOf(workload);
   return ref && valueIn(releaseOf(ref, snapshot));
 }
 
@@ -107,7 +106,7 @@ export function helmRollbackFix(release: Release, to: ReleaseRevision, workload:
 export function releaseRollbackFix(good: Revision, context: RuleContext): Fix | undefined {
   const { workload } = context.rollout;
   // `withClaimsKept` needs the claims. Asked for here, they come in the same round trip as the release.
-  if (releaseRefOf(workload)) context.snapshot.list('PersistentVolumeClaim', namespaceOf(workload));
+  if (ownReleaseRefOf(workload)) context.snapshot.list('PersistentVolumeClaim', namespaceOf(workload));
   const release = ownReleaseOf(context);
   const to = release && releaseRevisionWith(good, release, context.rollout);
   return to && helmRollbackFix(release, to, workload);

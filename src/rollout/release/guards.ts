@@ -7,7 +7,7 @@ import { isCustomKind } from '../../kube/resources.ts';
 import type { Check } from '../../plan/guard-result.ts';
 import { refuse, warn } from '../../plan/guards.ts';
 import { type Snapshot, valueIn } from '../../snapshot/snapshot.ts';
-import { type Release, releaseRefOf } from '../../workloads/helm.ts';
+import { belongsTo, type Release, releaseRefOf } from '../../workloads/helm.ts';
 import { adapterOf } from '../../workloads/index.ts';
 import { managerOf } from '../../workloads/manager.ts';
 import { runsOnce } from '../../workloads/pods.ts';
@@ -48,12 +48,10 @@ function workloadsAreReadable({ from, to, snapshot }: Rollback): Check | undefin
 
 /** As after `keep` or `--take-ownership`. Unlike an upgrade, a rollback does not look at who owns an object. */
 function noOtherReleaseOwnsIt({ release, changes, to, workloads, snapshot }: Rollback): Check | undefined {
-  const written = [...changes, ...to.objects].flatMap(
-    ({ ref }) => valueIn(snapshot.get(ref.kind, ref.namespace, ref.name)) ?? [],
-  );
+  const written = [...changes, ...to.objects].flatMap((object) => liveObjectOf(object, snapshot) ?? []);
   for (const object of [...written, ...workloads]) {
     const owner = releaseRefOf(object);
-    if (!owner || (owner.name === release.name && owner.namespace === release.namespace)) continue;
+    if (!owner || belongsTo(object, release)) continue;
     const summary = `${argumentOf(refOf(object))} now belongs to release ${owner.name} in ${owner.namespace}, and Helm may overwrite or delete it`;
     return refuse('manager', summary, {
       description:

@@ -45,9 +45,10 @@ export const rollbackHooksOf = ({ hooks }: ReleaseRecord): ReleaseObject[] =>
 export const hasRollout = ({ ref, manifest }: ReleaseObject): boolean =>
   WAIT_KINDS.some((kind) => kind === ref.kind) || customWorkloadIn(manifest, '').length > 0;
 
-export const lookUp = ({ ref }: ReleaseObject, snapshot: Snapshot) => snapshot.get(ref.kind, ref.namespace, ref.name);
+export const lookUp = ({ ref }: Pick<ReleaseObject, 'ref'>, snapshot: Snapshot) =>
+  snapshot.get(ref.kind, ref.namespace, ref.name);
 
-export const liveObjectOf = (object: ReleaseObject, snapshot: Snapshot): AnyObject | undefined =>
+export const liveObjectOf = (object: Pick<ReleaseObject, 'ref'>, snapshot: Snapshot): AnyObject | undefined =>
   valueIn(lookUp(object, snapshot));
 
 /** The workloads of a revision that exist. */

@@ -6,6 +6,7 @@ import { advised, withAdvisedFix } from '../../diagnose/fix-policy.ts';
 import { maskScript } from '../../masking/commands.ts';
 import { Snapshot, valueIn } from '../../snapshot/snapshot.ts';
 import { rolloutOf } from '../../workloads/index.ts';
+import { conclusionOverConfig } from '../config/unrestored.ts';
 import type { RunResult } from '../plan.ts';
 import type { Session } from './session.ts';
 
@@ -22,7 +23,7 @@ export function withGivenCommands(fix: Fix, { options: { givenCommands = {} } }:
 }
 
 /** The run with its Next lines, and the fixes of its guards, as the policy leaves them. */
-export async function withAdvice(run: RunResult, { cluster }: Session): Promise<RunResult> {
+async function withAdvice(run: RunResult, { cluster }: Session): Promise<RunResult> {
   const { plan, conclusion } = run;
   const { next } = conclusion;
   if (!next?.some(({ intent }) => intent && !onlyReads(intent))) return run;
@@ -47,3 +48,7 @@ export async function withAdvice(run: RunResult, { cluster }: Session): Promise<
       throw error;
     });
 }
+
+/** The run as it is reported: judged against the configuration that it left, and with the policy's advice. */
+export const asReported = async (run: RunResult, session: Session): Promise<RunResult> =>
+  withAdvice({ ...run, conclusion: await conclusionOverConfig(session, run) }, session);

@@ -3,14 +3,13 @@
 import { CommandError, type Outcome } from '../../base/errors.ts';
 import { readWorkload } from '../../commands/common/find.ts';
 import { dataText } from '../../render/data.ts';
-import { conclusionOverConfig } from '../config/unrestored.ts';
 import { statefulSetStateOf } from '../engine/stateful-set-state.ts';
 import { type CanaryStatus, outcomeOfConclusion, type RolloutReport, type RunResult } from '../plan.ts';
 import { conclusionLines } from '../render/conclusion.ts';
 import { reportData } from '../render/data.ts';
 import { canStoreState } from '../state/state.ts';
 import { canaryStatusOf } from '../status.ts';
-import { withAdvice, withGivenCommands } from './next-lines.ts';
+import { asReported, withGivenCommands } from './next-lines.ts';
 import { type LeaderSession, readLeader } from './read-leader.ts';
 import type { Session } from './session.ts';
 
@@ -24,8 +23,7 @@ export async function readCanaryStatus(
 }
 
 export async function collectReport(session: Session, run: RunResult): Promise<RolloutReport> {
-  const ended = { ...run, conclusion: await conclusionOverConfig(session, run) };
-  const { plan, conclusion } = await withAdvice(ended, session);
+  const { plan, conclusion } = await asReported(run, session);
   const wroteNothing = conclusion.result === 'planned' || conclusion.result === 'refused';
   const status = wroteNothing && !session.output ? undefined : await statusAfter(session, run);
   const next = (conclusion.next ?? (wroteNothing ? [] : status?.next))?.map((fix) => withGivenCommands(fix, session));

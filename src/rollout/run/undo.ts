@@ -8,7 +8,6 @@ import { refOf } from '../../kube/objects.ts';
 import { disownPatch } from '../../plan/patches.ts';
 import { valueIn } from '../../snapshot/snapshot.ts';
 import type { Terminal } from '../../terminal/terminal.ts';
-import { conclusionOverConfig } from '../config/unrestored.ts';
 import type { Waited } from '../follow/result.ts';
 import type { Conclusion, RolloutPlan, RunResult } from '../plan.ts';
 import { planUndo, type UndoRequest } from '../rollback/plan.ts';
@@ -18,7 +17,7 @@ import { drive } from './drive.ts';
 import { planAndWriteRollback } from './first-rollback-write.ts';
 import { followRollouts } from './follow.ts';
 import { asOvertaken } from './lost-reply.ts';
-import { withAdvice } from './next-lines.ts';
+import { asReported } from './next-lines.ts';
 import { interruptedOrTimedOut, type RolloutFlags, type Session, sessionOf } from './session.ts';
 
 const MAX_ATTEMPTS = 10;
@@ -82,7 +81,7 @@ export async function undoFailed(
     soakMs: limits.soak,
   };
   const run = await undoRollout(session, { wanted: 'last-good', only: failed });
-  return (await withAdvice({ ...run, conclusion: await conclusionOverConfig(session, run) }, session)).conclusion;
+  return (await asReported(run, session)).conclusion;
 }
 
 /** Removes this plugin's `managedFields` entries. It retries, as a status write reorders them and so fails the patch's tests. */
